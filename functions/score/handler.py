@@ -1,12 +1,12 @@
 """Sizes for shoppers."""
 
 from easefit.api.routes import Api, Call
-from easefit.service.advice import recommendations
+from easefit.service.advice import guides, recommendations
+from easefit.service.advice.guides import SizeGuide
 from easefit.service.advice.recommendations import (
     RankingRequest,
     Recommendation,
     RecommendationRequest,
-    SizeGuide,
     StoreRanking,
 )
 from easefit.storage.catalog import ProductId
@@ -29,4 +29,4 @@ def rank_products(call: Call, request: RankingRequest) -> StoreRanking:
 @handler.route("GET /v1/guides/{product+}", "publishable")
 def size_guide(call: Call, product: ProductId) -> SizeGuide:
     """A product's sizes and the bodies they are cut for."""
-    return recommendations.size_guide(call.store, product)
+    return guides.size_guide(call.store, product)

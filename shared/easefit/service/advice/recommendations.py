@@ -10,7 +10,7 @@ from easefit.body.answers import Body
 from easefit.errors import NotFound
 from easefit.fit.advice import Advice, advice_for
 from easefit.fit.fitting import fitting_for
-from easefit.fit.garment import MAX_SIZES, Category, Label, Preference
+from easefit.fit.garment import MAX_SIZES, Label, Preference
 from easefit.fit.pattern import Pattern
 from easefit.fit.questions import Ask
 from easefit.fit.ranking import Offer, Ranking, rank
@@ -73,19 +73,6 @@ class StoreRanking(Ranking, kw_only=True):
     holdout: bool = False
 
 
-class SizeGuide(msgspec.Struct, frozen=True, kw_only=True):
-    """What a page needs before it asks anything."""
-
-    sizes: list[str]
-    names: dict[str, list[str]]  # each size's label and aliases
-    points: list[str]
-    body: dict[str, list[tuple[float | None, float | None]]]  # the bodies that each size is cut for, in cm
-    sex: Literal["female", "male"] | None
-    category: Category | None
-    photos: bool
-    body_days: int
-
-
 def recommend(store: Store, request: RecommendationRequest) -> Recommendation:
     product = cache.find(store.id, request.product, request.garment)
     body, saved, revision = _body(store, request)
@@ -145,22 +132,3 @@ def rank_products(store: Store, request: RankingRequest) -> StoreRanking:
     ]
     ranking = rank(offers, body)
     return StoreRanking(products=ranking.products, notices=ranking.notices, unknown=unknown)
-
-
-def size_guide(store: Store, product: str) -> SizeGuide:
-    pattern = cache.find(store.id, product).pattern()
-    garment = pattern.garment
-    return SizeGuide(
-        sizes=garment.sizes,
-        names={size: [size, *garment.aliases.get(size, ())] for size in garment.sizes},
-        points=list(pattern.points),
-        # JSON has no infinity, and msgspec writes it as null.
-        body={
-            point: list(zip(model.low.round(1).tolist(), model.high.round(1).tolist(), strict=True))
-            for point, model in pattern.models.items()
-        },
-        sex=garment.sex,
-        category=garment.category,
-        photos=store.settings.photos,
-        body_days=store.settings.body_days,
-    )
