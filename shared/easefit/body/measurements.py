@@ -38,7 +38,7 @@ class ChartRanges:
 class FitPoint:
     """How a garment is judged at a measurement, where its own profile does not say."""
 
-    kind: Literal["girth", "width", "length"]
+    kind: Literal["girth", "width", "length", "weight", "age"]
     just: float  # within this distance of the ideal ease is "just fit"
     too: float  # past this is "too tight" or "too loose"
     limit: float  # past this the size cannot be worn
@@ -193,10 +193,19 @@ REGISTRY: dict[str, Measurement] = {
         step=9, survey_columns=("sleevelengthspinewrist", "SPINE_TO_WRIST_LNTH_(SL)"), label="sleeve"
     ),
     "waist_iliac": Measurement(step=12),  # at the hip bone's crest, as health surveys take it
+    "foot": Measurement(
+        step=14, survey_columns=("footlength", "FOOT_LNTH"), plausible=(17, 36), typical=25,
+        tape_sd=0.25, owned_sd=0.4, columns=("foot length",), help="from heel to longest toe, standing",
+        point=FitPoint(
+            kind="length", just=0.45, too=0.9, limit=1.3, weights=(9.0, 6.0, 3.0, 2.0, 3.0, 4.5),
+            chart=ChartRanges(body=(6, 38), garment=(6, 40), adult=(19, 36)),
+            ease={"any": (0.7, 0.7, 0.7, 0.7)},
+        ),
+    ),
 }  # fmt: skip
 
 MEASUREMENTS = tuple(REGISTRY)
-INDEX = {name: index for index, name in enumerate(MEASUREMENTS)}
+INDEX = {name: index for index, name in enumerate((*MEASUREMENTS, "weight", "age"))}
 TAPE_SD = {name: entry.tape_sd for name, entry in REGISTRY.items()}
 PLAUSIBLE = {name: entry.plausible for name, entry in REGISTRY.items() if entry.plausible}
 
@@ -208,6 +217,15 @@ POINTS: dict[str, FitPoint] = {
     if entry.point and entry.point.kind == kind
 }
 POINTS["height"] = POINTS.pop("height")
+# Charts of tights and of children's clothes also give the wearer's weight in kg, and age in years.
+POINTS["weight"] = FitPoint(
+    kind="weight", just=2, too=6, limit=20, grade=1, weights=_GIRTH_WEIGHTS, place="body",
+    chart=ChartRanges(body=(0.4, 250), garment=(0.4, 250), adult=(30, 250)),
+)  # fmt: skip
+POINTS["age"] = FitPoint(
+    kind="age", just=0.5, too=1.5, limit=3, weights=_LIMB_LENGTH_WEIGHTS,
+    chart=ChartRanges(body=(0, 20), garment=(0, 20), adult=(0, 20)),
+)  # fmt: skip
 
 # A garment's own length is shown but not judged: the paper judges length through the fit model's height.
 CHART_RANGES = {name: point.chart for name, point in POINTS.items()}

@@ -8,7 +8,7 @@ import numpy as np
 from easefit.body.answers import Body, has_evidence, is_child, require_adult
 from easefit.body.conflicts import Notice, conflicts
 from easefit.body.estimate import Estimate, estimate, usable_photo
-from easefit.body.measurements import INDEX, TAPE_SD, Sex, Shape
+from easefit.body.measurements import INDEX, MEASUREMENTS, TAPE_SD, Sex, Shape
 from easefit.body.photo import Measured
 from easefit.body.shapes import SHAPES, shape_of
 
@@ -37,7 +37,7 @@ def describe(body: Body) -> BodyReport:
         return BodyReport(measurements={}, shape=_likeliest(body.photo.shape), notices=[])
     notices, found = conflicts(body), estimate(body)
     measurements = {}
-    for name, at in INDEX.items():
+    for at, name in enumerate(MEASUREMENTS):
         cm = float(found.bodies[at, 0])
         sd = TAPE_SD[name] if name in body.tape else cm * math.sqrt(found.state.covariance[at, at])
         measurements[name] = Measured(round(cm, 2), round(sd, 2))

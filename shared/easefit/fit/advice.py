@@ -13,6 +13,7 @@ from easefit.body.report import ASK_FOR_TAPE
 from easefit.fit import sentence
 from easefit.fit.fitting import Fitting, fitting_for
 from easefit.fit.garment import Point
+from easefit.fit.parts import Part
 from easefit.fit.pattern import Pattern
 from easefit.fit.questions import Question, next_question
 from easefit.fit.reasons import SizeReason, reasons_for
@@ -51,6 +52,10 @@ class Advice(msgspec.Struct, kw_only=True):
 
     outcome: Outcome
     size: str | None
+    best_size: str | None = None
+    between: tuple[str, str] | None = None
+    parts: list[Part] = []
+    neighbours: list[str] = []
     summary: str
     reasons: list[SizeReason]
     sizes: list[SizeFit]

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from easefit.body.measurements import CHART_RANGES, POINTS
 from easefit.errors import InputError
 from easefit.fit.garment import Chart, Dimension, Span, span
+from easefit.fit.kinds import kind_of
 from easefit.size_names import SizeName, parse_size
 
 Part = Literal["body", "garment"]
@@ -17,6 +18,7 @@ TRUNK = {name for name, point in POINTS.items() if point.trunk}
 GIRTHS = {name for name, point in POINTS.items() if point.kind == "girth"}
 
 LEAST_STRETCHED = 0.6  # swimwear is cut to about 70% of the body; a half width is near 50%
+BABY = 0.3  # a chart for children may go down to this share of the smallest figure of any other
 ROUNDING = 0.3  # cm; an eighth of an inch
 USUAL_STEP = 4.0  # cm between European sizes
 LEAP = 12.0  # cm; with four times any other step, more than a jump into plus sizes explains
@@ -55,7 +57,7 @@ def check_grading(chart: Chart) -> None:
     if not columns:
         raise GradingError("the chart has no measurements; give body or garment figures for each size.")
     for column in columns:
-        _check_figures(column, chart.sizes)
+        _check_figures(column, chart.sizes, kind_of(chart) == "children")
     for sequence in _sequences(chart.sizes, [column for column in columns if column.point in TRUNK]):
         for column in columns:
             if column.point in POINTS and POINTS[column.point].kind != "length":
@@ -80,11 +82,12 @@ def _check_names(sizes: list[str], aliases: Mapping[str, list[str]]) -> None:
             raise GradingError(f"aliases are given for {size}, which is not one of the sizes.")
 
 
-def _check_figures(column: _Column, sizes: list[str]) -> None:
+def _check_figures(column: _Column, sizes: list[str], for_children: bool) -> None:
     if len(column.spans) != len(sizes):
         raise column.fault(None, f"{len(column.spans)} figures for {len(sizes)} sizes; give one for each.")
     ranges = CHART_RANGES[column.point]
     least, most = ranges.body if column.part == "body" else ranges.garment
+    least *= BABY if for_children else 1
     for index, (size, (low, high)) in enumerate(zip(sizes, column.spans, strict=True)):
         if low is None and high is None:
             raise column.fault(index, f"{size} has no figure; give at least one end of its range.")

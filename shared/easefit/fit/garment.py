@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # a type checker cannot read the registry
 else:
     Point = Literal[tuple(POINTS)]
     Dimension = Literal[tuple(CHART_RANGES)]
-Category = Literal["top", "shirt", "jacket", "coat", "dress", "skirt", "trousers"]
+Category = Literal["top", "shirt", "jacket", "coat", "dress", "skirt", "trousers", "bra", "shoes", "tights"]
 Cut = Literal["fitted", "regular", "relaxed", "oversized"]
 AxisName = Literal["width", "length"]
 Preference = Literal["snug", "regular", "relaxed"]
@@ -27,7 +27,7 @@ Tag = Literal[
 ]  # fmt: skip
 
 Label = Annotated[str, Meta(min_length=1, max_length=60)]
-Length = Annotated[float, Meta(gt=0, le=400)]
+Length = Annotated[float, Meta(ge=0, le=400)]
 Ease = Annotated[float, Meta(ge=-100, le=100)]
 Weight = Annotated[float, Meta(ge=0, le=1000)]
 Span = tuple[Length | None, Length | None]  # low and high; null is an open end
@@ -47,7 +47,7 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Chart(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """What a size chart says, in cm, with girths all the way round."""
+    """What a size chart says, in cm, with girths all the way round. A weight is in kg, an age in years."""
 
     sizes: Annotated[list[Label], Meta(min_length=1, max_length=MAX_SIZES)]
     body: dict[Point, Figures] = {}  # the fit model, or the range of bodies that each size is for

@@ -7,7 +7,7 @@ import msgspec
 
 from easefit.fit.axes import axes_of, position
 from easefit.fit.fitting import Fitting
-from easefit.fit.garment import AxisName
+from easefit.fit.garment import AxisName, Point
 from easefit.fit.placement import preference_shift
 from easefit.fit.wearing import Need
 from easefit.size_names import parse_size
@@ -15,6 +15,7 @@ from easefit.size_names import parse_size
 Code = Literal[
     "runs_small", "runs_large", "runs_short", "runs_long",
     "kept_before", "returned_before", "ordered_before", "usual_size", "similar_shoppers",
+    "owned_size", "bra_size", "sister_size", "tall", "short", "no_fit",
 ]  # fmt: skip
 
 _WORTH_SAYING = 0.3  # in sizes
@@ -40,6 +41,7 @@ class SizeReason(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     category: str | None = None
     share: float | None = None
     problem: str | None = None
+    point: Point | None = None
 
 
 def reasons_for(fitting: Fitting, size: int, probability: float) -> list[SizeReason]:

@@ -18,7 +18,7 @@ from easefit.fit.garment import Category, Cut, Garment, Point
 
 _STYLES: dict[Category, Style] = {
     "top": "bodice", "shirt": "bodice", "dress": "bodice", "jacket": "jacket", "coat": "coat",
-    "skirt": "bottom", "trousers": "bottom",
+    "skirt": "bottom", "trousers": "bottom", "tights": "bottom", "bra": "any", "shoes": "any",
 }  # fmt: skip
 
 # By our judgement, each 5% of stretch takes 1 cm off a girth's ease: a fitted knit is 3 cm under the body.

@@ -10,7 +10,7 @@ from easefit.body.measurements import Floats
 from easefit.fit.pattern import Flags, Indices, SizeBatch
 from easefit.fit.scorer import CLOSES_UNDER, Scores, can_wear, score
 
-Outcome = Literal["fits", "between_sizes", "nothing_fits"]
+Outcome = Literal["fits", "between_sizes", "nothing_fits", "need_more"]
 
 # The second size is a real rival when it is this likely, relative to the first: 40 against 60.
 _RIVAL = 2 / 3

@@ -30,7 +30,7 @@ def words(pattern: str) -> re.Pattern[str]:
 
 HEADINGS, PROSE = table("headings"), table("prose")
 
-POINTS = {name: words(table("measurements")[name]) for name in CHART_RANGES}
+POINTS = {name: words(table("measurements")[name]) for name in CHART_RANGES if name not in ("weight", "age")}
 SEXES: dict[Sex, re.Pattern[str]] = {sex: words(table("sexes")[sex]) for sex in get_args(Sex)}
 CATEGORIES: dict[Category, re.Pattern[str]] = {
     name: words(table("categories")[name]) for name in get_args(Category)
