@@ -169,7 +169,8 @@ OTHERS = {
     "flat trousers": (
         "Trousers, measured flat in cm\nSize;Waist;Hip;Thigh;Inseam;Front rise\n30;39;50;29;81;25\n"
         "32;41,5;52,5;30;81;26",
-        "30, 32; garment waist 78 83; garment hip 100 105; garment thigh 58 60; garment inseam 81 81",
+        "30, 32; garment waist 78 83; garment hip 100 105; garment thigh 58 60; garment inseam 81 81; "
+        "garment rise 25 26",
     ),
     "shirts by collar": (
         "To fit, in inches\nCollar\tChest\tSleeve\n15\t38\t33\n15½\t40\t34",
@@ -291,10 +292,9 @@ def test_a_chart_gives_its_sizes_and_figures(name: str) -> None:
 @pytest.mark.parametrize(
     "text",
     [
-        "Size,Bust (cm)\nS,84-88\nM,89-93",
+        "Size,Waist (cm)\nS,60-90\nM,64-94",
         "Size chart\nSize,Bust (cm),Body length (cm)\nS,96,60\nM,100,62\nOur model wears size S",
         "Body and garment measurements\nSize,Bust (cm)\nS,84\nM,88",
-        "Size,To fit chest (cm),Sleeve (cm)\nS,84,60\nM,88,61",
         "Size,Bust (cm)\nS,84\nM,88\nDesigned to fit true to size. It hugs your body.",
         "Product: Linen shirt\nSize,Bust (cm)\nS,84\nM,88",
     ],
@@ -321,9 +321,9 @@ def test_the_file_outranks_an_option_and_says_so() -> None:
 @pytest.mark.parametrize(
     "name",
     [
-        "Waist to hem", "High hip", "Bust point", "Sleeve opening", "Leg opening", "Neck drop", "Neck width",
-        "Shoulder length", "Waist (stretched)", "Hip from waist", "Weight (kg)", "Cup size", "Armhole",
-        "Back waist length", "Hem width", "Collar height", "Waistband height", "Outside leg", "Sleeve width",
+        "Waist to hem", "High hip", "Bust point", "Sleeve opening", "Knee", "Neck drop", "Neck width",
+        "Shoulder length", "Waist (stretched)", "Hip from waist", "Weight (g)", "Cup size", "Armhole",
+        "Back waist length", "Hem width", "Collar height", "Waistband height", "Back rise", "Sleeve width",
     ],
 )  # fmt: skip
 def test_a_heading_that_is_not_understood_is_reported(name: str) -> None:

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from easefit.charts.reader import read_chart
-from easefit.charts.tables.extract import read_tables
+from easefit.charts.tables.extract import read_file
 from easefit.files.errors import FileError
 
 CHART = [["Size", "Body bust (cm)"], ["S", 84], ["M", 88.5]]
@@ -39,14 +39,14 @@ def refusal(data: bytes) -> FileError:
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 @pytest.mark.parametrize("text", ["Größe;Hüfte", "é;à", "S;34½ – 35¾", "Talla;Niño", "Size;5’4”"])
 def test_a_short_file_decodes_right(text: str, encoding: str) -> None:
-    assert read_tables(text.encode(encoding), "chart")[0].rows == [text.split(";")]
+    assert read_file(text.encode(encoding), "chart")[0].rows == [text.split(";")]
 
 
 @pytest.mark.parametrize("separator", [";", "\t", "|"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_decimal_commas_are_not_taken_for_separators(separator: str, newline: str) -> None:
     text = "Maße, in cm\nGröße;Brust;Taille\nS;84,5;66,5\nM;88,5;70,5\nZu eng, zu weit?"
-    (table,) = read_tables(text.replace(";", separator).replace("\n", newline).encode(), "chart")
+    (table,) = read_file(text.replace(";", separator).replace("\n", newline).encode(), "chart")
     assert table.rows[2] == ["S", "84,5", "66,5"]
 
 

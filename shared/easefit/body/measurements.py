@@ -230,6 +230,10 @@ POINTS["age"] = FitPoint(
 # A garment's own length is shown but not judged: the paper judges length through the fit model's height.
 CHART_RANGES = {name: point.chart for name, point in POINTS.items()}
 CHART_RANGES["length"] = ChartRanges(body=(10, 220), garment=(10, 220), adult=(25, 170))
+# So are these measurements of trousers.
+CHART_RANGES["rise"] = ChartRanges(body=(8, 60), garment=(8, 60), adult=(15, 50))
+CHART_RANGES["outseam"] = ChartRanges(body=(15, 140), garment=(15, 140), adult=(22, 130))
+CHART_RANGES["leg_opening"] = ChartRanges(body=(8, 140), garment=(8, 140), adult=(10, 100))
 
 
 def label_of(name: str) -> str:

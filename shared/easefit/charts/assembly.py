@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import msgspec
+
 from easefit.charts.facts.fact import Fact
 from easefit.charts.facts.heights import complete_bands
 from easefit.charts.facts.labels import Entry
@@ -10,7 +12,7 @@ from easefit.charts.layout.blocks import Cell
 from easefit.charts.options import Kind
 from easefit.charts.wording.figures import Figure
 from easefit.files.errors import FileError
-from easefit.fit.checks import GIRTHS, GradingError, check_grading
+from easefit.fit.checks import GIRTHS, TRUNK, GradingError, check_grading
 from easefit.fit.garment import MAX_SIZES, Dimension, Garment, Span
 
 MAX_LABEL = 60
@@ -37,7 +39,7 @@ class _Row(NamedTuple):
     known: Facts
 
 
-def assemble(facts: list[Fact], lengths: list[Fact], name: str, notes: list[str]) -> Garment:
+def assemble(facts: list[Fact], lengths: list[Fact], name: str, notes: list[str], style: Garment) -> Garment:
     """`lengths` come from a table of their own, and apply to every size."""
     rows = []
     for size in _gather(facts, lengths, name, notes).values():
@@ -61,8 +63,8 @@ def assemble(facts: list[Fact], lengths: list[Fact], name: str, notes: list[str]
             garment.aliases[label] = aliases[:MAX_ALIASES]
     columns = _columns(_with_heights(rows, name, notes), garment.sizes, name, notes)
     for (kind, point), column in columns.items():
-        if (kind, point) != ("body", "length"):
-            (garment.body if kind == "body" else garment.garment)[point] = [_span(fact) for fact in column]
+        (garment.body if kind == "body" else garment.garment)[point] = [_span(fact) for fact in column]
+    garment = msgspec.structs.replace(garment, category=style.category, sex=style.sex)
     try:
         check_grading(garment)
     except GradingError as error:
@@ -135,13 +137,13 @@ def _add(known: Facts, new: Fact, notes: list[str]) -> None:
         known[key], other = (new, old) if first.doubtful else (old, new)
         if old.figure.unit == new.figure.unit or apart > 3:
             notes.append(_left_out(other, known[key]))
-    elif (old.figure.unit == "in") != (new.figure.unit == "in"):
-        known[key], other = (new, old) if old.figure.unit == "in" else (old, new)
+    elif old.is_imperial != new.is_imperial:
+        known[key], other = (new, old) if old.is_imperial else (old, new)
         if old.end == new.end and apart > max(3.0, 0.06 * max(old.figure.ends)):
             raise other.cell.error(
                 "units_disagree",
-                f"{other.cell.text} in is not the {known[key].cell.text} cm given for {new.entry.label} "
-                f"in row {known[key].cell.row}; correct one of them.",
+                f"{other.cell.text} {other.unit} is not the {known[key].cell.text} {known[key].unit} given "
+                f"for {new.entry.label} in row {known[key].cell.row}; correct one of them.",
             )
     elif {old.end, new.end} == {"low", "high"}:
         low, high = (old.figure, new.figure) if old.end == "low" else (new.figure, old.figure)
@@ -154,7 +156,7 @@ def _add(known: Facts, new: Fact, notes: list[str]) -> None:
         raise new.cell.error(
             "several_charts",
             f"{new.entry.label} has a second {new.kind} {new.point}, {new.cell.text} after {old.cell.text}; "
-            "keep one chart to a file, or head each figure with what it measures.",
+            "head each with what it measures, or say so with --read.",
         )
 
 
@@ -185,11 +187,12 @@ def _label(entry: Entry, variant: str) -> str:
 
 def _columns(rows: list[Facts], labels: list[str], name: str, notes: list[str]) -> dict[Key, list[Fact]]:
     columns = {}
-    for key in dict.fromkeys(key for known in rows for key in known):
+    keys = dict.fromkeys(key for known in rows for key in known)
+    for key in keys:
         lacking = [at for at, known in enumerate(rows) if key not in known or not known[key].figure]
         if not lacking:
             columns[key] = [known[key] for known in rows]
-        elif key[1] != "length" and (blank := [at for at in lacking if key in rows[at]]):
+        elif (key[1] in TRUNK or len(keys) == 1) and (blank := [at for at in lacking if key in rows[at]]):
             raise rows[blank[0]][key].missing(labels[blank[0]])
         else:
             size = labels[lacking[0]]

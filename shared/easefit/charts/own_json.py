@@ -11,7 +11,8 @@ def read_own_json(text: str, name: str) -> Garment:
     try:
         document = msgspec.json.decode(text)
         if isinstance(document, dict):
-            document.pop("notes", None)  # `chart show --json` adds them
+            for added in ("title", "notes", "lines"):  # by `chart show --json`
+                document.pop(added, None)
         garment = msgspec.convert(document, Garment)
         check_grading(garment)
     except GradingError as error:

@@ -1,34 +1,34 @@
-"""Reads a shop's size chart into a garment."""
+"""Reads a shop's size charts into garments."""
 
-import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import msgspec
 
-from easefit.charts.assembly import assemble
-from easefit.charts.facts.fact import Fact, Setting
-from easefit.charts.facts.heights import find_band, mentions_band, name_by_band
-from easefit.charts.facts.labels import label_block
-from easefit.charts.facts.read import read_facts
-from easefit.charts.layout.blocks import Block
+from easefit.charts.assembly import MAX_ALIASES, MAX_LABEL, assemble
+from easefit.charts.facts.heights import mentions_band, name_by_band
+from easefit.charts.grouping import group_parts
+from easefit.charts.layout.blocks import Block, Series
 from easefit.charts.layout.find import find_blocks
 from easefit.charts.limits import MAX_COLUMNS, MAX_PHRASES, MAX_TABLES
-from easefit.charts.options import ChartOptions
+from easefit.charts.options import ChartOptions, Line
 from easefit.charts.own_json import read_own_json
-from easefit.charts.tables.extract import Table, check_size, read_tables, text_tables
+from easefit.charts.parts import Part, read_parts
+from easefit.charts.tables.extract import Table, read_file
+from easefit.charts.tables.overrides import overridden
 from easefit.charts.wording.cuts import implied_style
 from easefit.charts.wording.figures import read_figure
-from easefit.charts.wording.headings import leg_length
-from easefit.charts.wording.prose import Said, only, read_prose
+from easefit.charts.wording.headings import TOLD
+from easefit.charts.wording.prose import only
 from easefit.files.errors import FileError, too_large
-from easefit.files.text import ZIP, decode
-from easefit.fit.garment import MAX_SIZES, Category, Garment
+from easefit.fit.checks import GradingError, check_grading
+from easefit.fit.garment import MAX_SIZES, Garment
+from easefit.size_names import parse_size
 
 MAX_NOTES = 50
 MAX_PROSE_LINES = 60  # of those nearest a table
 
-_JSON = re.compile(r'\s*(\{|\[\s*[{\["\]])')
 _STYLE = ("name", "category", "sex", "cut", "stretch", "tags")
 _NO_OPTIONS, _BLANK = ChartOptions(), Garment(sizes=[])
 
@@ -38,68 +38,188 @@ class Reading(NamedTuple):
     notes: list[str]  # what was left out or worked out
 
 
-def read_chart(
+@dataclass(frozen=True)
+class FoundChart:
+    """One of a file's charts. It has either a garment or a fault."""
+
+    number: int  # from 1
+    title: str
+    garment: Garment | None = None
+    fault: FileError | None = None
+    notes: list[str] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)  # how each of its rows or columns was read
+    category: str | None = None
+    secondary: bool = False  # it is not the file's chart unless it is picked
+
+    def reading(self) -> Reading:
+        if self.fault:
+            raise self.fault
+        assert self.garment
+        return Reading(self.garment, self.notes)
+
+
+class Page(NamedTuple):
+    tables: list[Table]  # the cells as the file has them
+    charts: list[FoundChart]  # empty if it holds none
+
+
+def read_charts(
     data: bytes, name: str, options: ChartOptions = _NO_OPTIONS, before: Garment | None = None
-) -> Reading:
-    """Style that neither the file nor the options give is kept from `before`. Raises FileError."""
+) -> Page:
+    """Every chart of a file or of a product's description. Raises FileError if the file cannot be opened.
+
+    Style that neither the file nor the options give is kept from `before`.
+    """
     try:
-        check_size(data, name)
-        text = "" if data.startswith(ZIP) else decode(data, name)[0]
-        if _JSON.match(text):
-            garment, notes = Reading(read_own_json(text, name), [])
+        content = read_file(data, name)
+        if isinstance(content, str):
+            garment = read_own_json(content, name)
+            tables, charts = [], [FoundChart(1, garment.name, garment, category=garment.category)]
         else:
-            tables = text_tables(text, name) if text else read_tables(data, name)
-            garment, notes = _read(tables, name, options)
+            tables = content
+            charts = list(
+                _charts(overridden(tables, options.lines, name) if options.lines else tables, name, options)
+            )
     except FileError as error:
         error.file = name
         raise
+    return Page(
+        tables,
+        [
+            replace(chart, garment=chart.garment and _styled(chart.garment, options, before))
+            for chart in charts
+        ],
+    )
+
+
+def read_chart(
+    data: bytes, name: str, options: ChartOptions = _NO_OPTIONS, before: Garment | None = None
+) -> Reading:
+    """The file's only chart, or the one that the options pick. Raises FileError."""
+    return pick_chart(read_charts(data, name, options, before).charts, name, options).reading()
+
+
+def pick_chart(charts: list[FoundChart], name: str, options: ChartOptions) -> FoundChart:
+    if not charts:
+        needs = "it needs sizes, and their figures under headings such as Bust, Waist or Hip"
+        message = (
+            f"{name} holds no size chart that easefit can find; {needs}. --read says what a heading means."
+        )
+        raise FileError("no_chart", message, file=name)
+    if wanted := (options.pick or "").strip().casefold():
+        chosen = [chart for chart in charts if wanted in (str(chart.number), chart.title.casefold())] or [
+            chart for chart in charts if not wanted.isdigit() and f" {wanted}" in f" {chart.title.casefold()}"
+        ]
+    else:
+        chosen = [chart for chart in charts if options.category and chart.category == options.category]
+        chosen = chosen or [chart for chart in charts if not chart.secondary]
+    if len(chosen) == 1:
+        return chosen[0]
+    listed = "; ".join(f"{chart.number}: {chart.title or 'untitled'}" for chart in chosen or charts)
+    problem = f"has {len(chosen)} charts" if chosen else f'has no chart "{options.pick}"'
+    raise FileError(
+        "several_charts",
+        f"{name} {problem} ({listed}); choose one with --pick or --category.",
+        "pick",
+        file=name,
+    )
+
+
+def _styled(garment: Garment, options: ChartOptions, before: Garment | None) -> Garment:
     silent = [part for part in _STYLE if getattr(garment, part) == getattr(_BLANK, part)]
     style = {part: getattr(before or _BLANK, part) for part in silent}
     style |= {part: value for part in _STYLE if (value := getattr(options, part)) is not None}
-    return Reading(msgspec.structs.replace(garment, **style), notes)
+    return msgspec.structs.replace(garment, **style)
 
 
-def _read(tables: list[Table], name: str, options: ChartOptions) -> Reading:
-    notes: list[str] = []
-    blocks, after = _blocks(tables, name, notes)
-    footnotes = read_prose([*after, ""])
-    titles = [read_prose(block.above) for block in blocks]
-    first = titles[0]
-    chosen = _one_chart(blocks, titles, options.category, name, notes)
+def _charts(tables: list[Table], name: str, options: ChartOptions) -> Iterator[FoundChart]:
+    try:
+        blocks, after, unread = _blocks(tables, name)
+    except FileError as error:
+        if error.code == "too_large":
+            raise
+        error.file = name
+        yield FoundChart(1, "", fault=error)
+        return
+    numbers = {table.place: number for number, table in enumerate(tables, 1)}
+    found: list[FoundChart] = []
+    for parts in group_parts(read_parts(blocks, after, options)) if blocks else ():
+        notes = [note for part in parts for note in part.notes]
+        garment, fault = None, None
+        try:
+            garment = _garment(parts, after, name, options, notes)
+        except FileError as error:
+            fault, error.file = error, name
+        places = {part.block.place for part in parts}
+        if not (garment or fault):
+            unread[""] += [f"{place}: a table that only converts sizes was left out." for place in places]
+            continue
+        notes += [note for place in places for note in unread.get(place, ())]
+        lines = [line for part in parts for line in _lines(part, numbers[part.block.place])]
+        title = next((part.title for part in parts if part.title), "")
+        category = only({part.category for part in parts})
+        found.append(
+            FoundChart(len(found) + 1, title, garment, fault, notes, lines, category, parts[0].secondary)
+        )
+    for chart in found:
+        notes = [note.replace(TOLD, "") for note in chart.notes + unread[""]]
+        yield replace(chart, notes=list(dict.fromkeys(notes))[:MAX_NOTES])
 
-    facts: list[Fact] = []
-    lengths: list[Fact] = []
-    said: list[Said] = []
-    shared = list(filter(mentions_band, [*blocks[0].above, *after]))
-    for block, title in chosen:
-        labelled = label_block(block, notes)
-        corner = read_prose([labelled.names.title] if not labelled.names.heading.point else [])
-        if not corner.kinds and labelled.names.heading.role == "qualifier" and labelled.names.heading.kind:
-            corner = replace(corner, kinds=frozenset({labelled.names.heading.kind}))
-        setting = Setting([corner, title, read_prose(block.below), first, footnotes], options, notes)
-        said += [title, corner]
-        nearby = [labelled.names.title, *block.above[-2::-1], *block.below]
-        own = [*block.above[-1:], *filter(mentions_band, nearby)]
-        of_lengths = labelled.of_lengths and len(chosen) > 1
-        for fact in read_facts(block, labelled, setting):
-            label = fact.entry.label
-            variant = (leg_length(label) or label) if of_lengths else _variant(fact, title)
-            fact = replace(fact, variant=variant)
-            (lengths if of_lengths else facts).append(replace(fact, band=find_band(fact, own, shared)))
+
+def _garment(
+    parts: list[Part], after: list[str], name: str, options: ChartOptions, notes: list[str]
+) -> Garment | None:
+    """None if the parts only convert sizes, and the names say nothing of the wearer."""
+    for part in parts:
+        if part.fault:
+            raise part.fault
+    facts = [fact for part in parts if not part.of_lengths for fact in part.facts]
+    lengths = [fact for part in parts if part.of_lengths for fact in part.facts]
+    category = only({part.category for part in parts})
+    style = Garment(sizes=[], category=category or options.category, sex=only({part.sex for part in parts}))
     if not any(fact.figure for fact in facts):
-        raise _no_chart(name)
-    garment = msgspec.structs.replace(
-        assemble(name_by_band(facts), lengths, name, notes),
-        sex=only({sex for each in said for sex in each.sexes} or first.sexes),
-        category=only({category for each in said for category in each.categories}),
-    )
-    if shared and "height" not in garment.body and not any(fact.band for fact in facts + lengths):
-        notes.append(f'{name}: the heights in "{shared[0][:80]}" belong to no size, and were left out.')
-    garment = _styled(garment, [line for block, _ in chosen for line in block.above], options, name, notes)
-    return Reading(garment, list(dict.fromkeys(notes))[:MAX_NOTES])
+        return _of_names(parts[0], style)
+    garment = assemble(name_by_band(facts), lengths, name, notes, style)
+    for part in parts:
+        if not part.facts:
+            _add_aliases(garment, part)
+    bands = list(filter(mentions_band, [*parts[0].block.above, *after]))
+    if bands and "height" not in garment.body and not any(fact.band for fact in facts + lengths):
+        notes.append(f'{name}: the heights in "{bands[0][:80]}" belong to no size, and were left out.')
+    return _with_cut(garment, [line for part in parts for line in part.block.above], options, name, notes)
 
 
-def _styled(garment: Garment, titles: list[str], given: ChartOptions, name: str, notes: list[str]) -> Garment:
+def _of_names(part: Part, style: Garment) -> Garment | None:
+    """Shoes, bras and children's clothes can be advised on from their sizes' names alone."""
+    labels = [entry.label for entry in part.labelled.entries if entry.label] if part.labelled else []
+    if not labels or len(labels) > MAX_SIZES or max(map(len, labels)) > MAX_LABEL:
+        return None
+    halves = sum(label.endswith((".5", ",5", "½")) for label in labels) > 1
+    category = style.category or ("shoes" if halves else None)
+    garment = msgspec.structs.replace(style, sizes=list(dict.fromkeys(labels)), category=category)
+    _add_aliases(garment, part)
+    try:
+        check_grading(garment)
+    except GradingError:
+        return None
+    return garment
+
+
+def _add_aliases(garment: Garment, part: Part) -> None:
+    """From a table that converts the sizes to other regions'."""
+    for size in garment.sizes if part.labelled else ():
+        known = list(garment.aliases.get(size, []))
+        keys = {parse_size(each).key for each in (size, *known)}
+        for entry in part.labelled.entries if part.labelled else ():
+            if any(parse_size(each).key in keys for each in (entry.label, *entry.aliases)):
+                known += [alias[:MAX_LABEL] for alias in entry.aliases if alias != size]
+        if known:
+            garment.aliases[size] = list(dict.fromkeys(known))[:MAX_ALIASES]
+
+
+def _with_cut(
+    garment: Garment, titles: list[str], given: ChartOptions, name: str, notes: list[str]
+) -> Garment:
     """With what the titles imply of the cut and stretch, unless the user has given them."""
     cut, stretch = implied_style(titles)
     note = "{0}: the {1} was taken to be {2}, from the title; --{1} overrides it."
@@ -112,16 +232,17 @@ def _styled(garment: Garment, titles: list[str], given: ChartOptions, name: str,
     return garment
 
 
-def _blocks(tables: list[Table], name: str, notes: list[str]) -> tuple[list[Block], list[str]]:
-    """Every chart in the file, and the prose after the last one."""
+def _blocks(tables: list[Table], name: str) -> tuple[list[Block], list[str], dict[str, list[str]]]:
+    """Every block, the prose after the last, and each table's notes. Those under "" are for every chart."""
     cells = {cell for table in tables for row in table.rows for cell in row}
     if sum(1 for cell in cells if cell and not read_figure(cell)) > MAX_PHRASES:
         raise too_large(name, f"more than {MAX_PHRASES:,} cells of text")
     blocks: list[Block] = []
     spare: list[str] = []
+    unread: dict[str, list[str]] = {"": []}
     for table in tables:
-        found, after = find_blocks(table, notes)
-        found = list(filter(_has_measurements, found))
+        found, after, notes = find_blocks(table)
+        unread.setdefault(table.place if found else "", []).extend(notes)
         if found:
             # A table with no chart in it may still hold the title of the next.
             above = (spare if not blocks else []) + found[0].above
@@ -130,47 +251,56 @@ def _blocks(tables: list[Table], name: str, notes: list[str]) -> tuple[list[Bloc
             spare = []
         blocks += [replace(block, above=block.above[-MAX_PROSE_LINES:]) for block in found]
         spare += after
-    if not blocks:
-        raise _no_chart(name)
     if len(blocks) > MAX_TABLES:
         raise too_large(name, f"more than {MAX_TABLES} tables")
     if any(len(block.sections) > 4 * MAX_SIZES or len(block.series) > MAX_COLUMNS for block in blocks):
         raise too_large(name, f"more than {MAX_SIZES} sizes or {MAX_COLUMNS} measurements")
-    return blocks, spare[:MAX_PROSE_LINES]
+    return blocks, spare[:MAX_PROSE_LINES], unread
 
 
-def _has_measurements(block: Block) -> bool:
-    return any(series.heading.role == "point" or series.heading.grid for series in block.series)
+def _lines(part: Part, table: int) -> Iterator[Line]:
+    """How each row or column was read, or would have been if the part had no fault."""
+    labelled, block = part.labelled, part.block
+    facts = {id(fact.series.cells): fact for fact in part.facts if fact.figure}
+    for series in [] if block.two_way else labelled.series if labelled else block.series:
+        meaning, fact = series.heading, facts.get(id(series.cells))
+        line = _located(series, block, table)
+        if labelled and series.cells is labelled.names.cells:
+            yield msgspec.structs.replace(
+                line, role="sizes", region=next(iter(meaning.regions), None) or None
+            )
+        elif meaning.role == "size":
+            yield msgspec.structs.replace(
+                line, role="alias", region=next(iter(meaning.regions), None) or None
+            )
+        elif fact:
+            yield msgspec.structs.replace(
+                line,
+                role="measurement",
+                measurement=fact.point,
+                kind=fact.kind,
+                unit=fact.unit,
+                half=fact.doubled,
+            )
+        elif meaning.point and part.fault:
+            yield msgspec.structs.replace(
+                line, role="measurement", measurement=meaning.point, kind=meaning.kind, unit=meaning.unit
+            )
+        else:
+            yield line
 
 
-def _no_chart(name: str) -> FileError:
-    needs = "it needs sizes, and their figures under headings such as Bust, Waist or Hip."
-    return FileError("no_chart", f"{name} holds no size chart that easefit can find; {needs}")
-
-
-def _one_chart(
-    blocks: list[Block], titles: list[Said], category: Category | None, name: str, notes: list[str]
-) -> list[tuple[Block, Said]]:
-    """The tables of one garment. A file that has tops and trousers needs to be told which is meant."""
-    pairs = list(zip(blocks, titles, strict=True))
-    categories = {only(title.categories) for title in titles} - {None}
-    if len(categories) > 1:
-        if category not in categories:
-            listed = " and ".join(sorted(map(str, categories)))
-            message = f"{name} has charts for {listed}; choose one with --category."
-            raise FileError("several_charts", message, "category")
-        current, pairs = None, []
-        for block, title in zip(blocks, titles, strict=True):
-            current = only(title.categories) or current
-            pairs += [(block, title)] if current == category else []
-        notes.append(f"{name}: only the {category} chart was read.")
-    if len({only(title.sexes) for _, title in pairs} - {None}) > 1:
-        raise FileError("several_charts", f"{name} has charts for women and for men; give each its own file.")
-    return pairs
-
-
-def _variant(fact: Fact, title: Said) -> str:
-    """Petite, tall or a leg length, from the nearest place that says."""
-    sections = [only(read_prose([text]).variants) for text in (fact.series.section, fact.entry.section)]
-    variants = [fact.variant, fact.entry.qualifier.variant, *sections, only(title.variants)]
-    return next(filter(None, variants), "")
+def _located(series: Series, block: Block, table: int) -> Line:
+    first, neighbour = (
+        series.cells[0],
+        block.series[-1] if series.cells is block.series[0].cells else block.series[0],
+    )
+    across = first.column == neighbour.cells[0].column and first.row != neighbour.cells[0].row
+    heading = None if TOLD in series.title else series.title
+    return Line(
+        table=table,
+        row=first.row if across else None,
+        column=None if across else first.column,
+        heading=heading,
+        role="ignore",
+    )

@@ -17,14 +17,10 @@ def join_stretched(groups: list[Group], notes: list[str]) -> list[Fact]:
         if not partners:
             where = f'{stretched.cell.place}: "{stretched.series.title}"'
             notes.append(f"{where} has no relaxed figure beside it, and was left out.")
-        alike = [at for at in partners if _unit(facts[at]) == _unit(stretched)]
+        alike = [at for at in partners if facts[at].unit == stretched.unit]
         for at in alike or partners:
             facts[at] = _joined(facts[at], stretched)
     return facts
-
-
-def _unit(fact: Fact) -> str | None:
-    return fact.figure.unit if fact.figure else None
 
 
 def _joined(relaxed: Fact, stretched: Fact) -> Fact:

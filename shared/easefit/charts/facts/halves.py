@@ -6,24 +6,39 @@ from typing import Literal
 from easefit.body.measurements import CHART_RANGES, POINTS, SHORTEST_ADULT, label_of
 from easefit.charts.facts.fact import Fact, Group, Setting, said_flat, said_of, smallest
 from easefit.charts.wording.prose import only
-from easefit.charts.wording.vocabulary import CHILD_SIZE, fold
 from easefit.files.errors import FileError
 
 HALF_OR_WHOLE = {name: each.half_or_whole for name, each in CHART_RANGES.items() if each.half_or_whole}
 SMALLEST_WHOLE = 0.9  # of the largest half width: a stretch knit in the smallest size
 SMALLEST_CHILD = 0.7  # of the largest half width: a baby
+BABYS_HALF = 0.58  # of the largest half width: nothing under it goes round even a baby
+NARROWEST_ANKLE = 22  # cm round
 
 # "open" could be either. "small" goes round no adult, though nothing says that it was measured flat.
 Verdict = Literal["half", "whole", "open", "small"]
 
 
 def all_the_way_round(groups: list[Group], setting: Setting) -> list[Group]:
-    children = _for_children(groups, setting)
+    short = any(group[0].point == "height" and smallest(group) < SHORTEST_ADULT for group in groups)
+    children = setting.children or short
     girths = [group for group in groups if group[0].point in HALF_OR_WHOLE and not _stretched(group)]
     verdicts = {id(group): _verdict(group, setting, children) for group in girths}
     garments = [group for group in girths if group[0].kind == "garment"]
+    for group in garments:
+        if verdicts[id(group)] != "half" and _is_across(group, _length(groups), setting, children):
+            verdicts[id(group)] = "half"
+            setting.notes.append(
+                f'{group[0].cell.place}: "{group[0].series.title}" is too small to go round, and was doubled.'
+            )
     others = only({verdicts[id(group)] for group in garments} & {"half", "whole"})
     halves = {id(group) for group in girths if _settle(group, verdicts[id(group)], others, garments, setting)}
+    for group in groups:
+        taken = group[0].series.heading.taken
+        flat = taken in ("half", "width") or (others == "half" and taken is None)
+        if group[0].point == "leg_opening" and (
+            flat or (taken != "whole" and not children and smallest(group) < NARROWEST_ANKLE)
+        ):
+            halves.add(id(group))
     for group in filter(_stretched, groups):
         # Elastic does not stretch to twice its length, so a figure that large has been doubled.
         slack = [
@@ -39,16 +54,23 @@ def _stretched(group: Group) -> bool:
 
 
 def _doubled(fact: Fact) -> Fact:
-    return replace(fact, figure=fact.figure and fact.figure.times(2, fact.figure.unit))
+    return replace(fact, figure=fact.figure and fact.figure.times(2, fact.figure.unit), doubled=True)
 
 
-def _for_children(groups: list[Group], setting: Setting) -> bool:
-    return any(
-        any(said.children for said in said_of(group, setting))
-        or (group[0].point == "height" and smallest(group) < SHORTEST_ADULT)
-        or CHILD_SIZE.fullmatch(fold(group[0].entry.label))
-        for group in groups
-    )
+def _length(groups: list[Group]) -> float:
+    return min((smallest(group) for group in groups if group[0].point == "length"), default=0)
+
+
+def _is_across(group: Group, length: float, setting: Setting, children: bool) -> bool:
+    """Whether a garment's length shows that its girth is a half width: no top is longer than it is round."""
+    point, least = group[0].point, smallest(group)
+    if group[0].series.heading.taken == "whole" or not POINTS[point].trunk or not length:
+        return False
+    half = HALF_OR_WHOLE[point][0]
+    long = point != "bust" or setting.category in ("dress", "coat")
+    if children:
+        return least < BABYS_HALF * half or (not long and least < min(length, SMALLEST_CHILD * half))
+    return least < SMALLEST_WHOLE * half or (not long and least < min(length, half))
 
 
 def _verdict(group: Group, setting: Setting, children: bool) -> Verdict:
@@ -57,6 +79,8 @@ def _verdict(group: Group, setting: Setting, children: bool) -> Verdict:
     (half, whole), least = HALF_OR_WHOLE[point], smallest(group)
     if taken == "half":
         return "half"
+    if taken == "whole" and group[0].series.heading.told:
+        return "whole"
     if group[0].kind == "garment" and (taken == "width" or said_flat(group, setting)):
         either = children and taken != "width" and least > SMALLEST_CHILD * half
         if least < half and not either:
@@ -100,6 +124,6 @@ def _settle(
 
 def _refusal(fact: Fact) -> FileError:
     point = label_of(fact.point)
-    advice = f'head it "1/2 {point}" or "{point} all round".'
+    advice = f'head it "1/2 {point}" or "{point} all round", or say which with --read.'
     reason = f"{fact.cell.text} could be a half width or go all the way round; {advice}"
     return fact.cell.error("half_or_whole", reason)

@@ -11,7 +11,7 @@ from typing import get_args
 from easefit.body.measurements import SHORTEST_ADULT, TALLEST_ADULT
 from easefit.charts.facts.fact import Fact
 from easefit.charts.wording import vocabulary as say
-from easefit.charts.wording.figures import CM_PER, Figure, find_figures
+from easefit.charts.wording.figures import PER_UNIT, Figure, find_figures
 from easefit.size_names import Length, parse_size
 from easefit.words import table
 
@@ -21,7 +21,7 @@ _LENGTHS = get_args(Length)  # shortest first
 _NAMES = [table("statures")[length] for length in _LENGTHS]
 _STATURES = [say.words(names) for names in _NAMES]
 _VARIANT = say.words(rf"(x-? ?|extra )?({'|'.join(_NAMES)})(?![ -]sleeve)")
-_MODEL, _MEANT = say.words(say.PROSE["model"]), say.words(say.PROSE["designed_for"])
+_MEANT = say.words(say.PROSE["designed_for"])
 _FEET = re.compile(r"\d ?('|′|ft|feet)")
 _REGULAR = 1
 
@@ -114,7 +114,7 @@ def _bands(line: str) -> dict[str, Figure]:
     """Each variant that the line names, with its heights. Heights given for no variant are under ""."""
     bands: dict[str, Figure] = {}
     for sentence in re.split(r"\. (?=[A-Z])", line) if any(map(str.isdigit, line)) else ():
-        if _MODEL.search(folded := say.fold(sentence)):
+        if say.MODEL.search(folded := say.fold(sentence)):
             continue
         starts = [0, *(match.start() for match in _VARIANT.finditer(folded)), len(folded)]
         pieces = [folded[start:end] for start, end in pairwise(starts)]
@@ -135,7 +135,7 @@ def _band(piece: str) -> Figure | None:
         return None
     for figure in find_figures(piece):
         unit = figure.unit or "cm"
-        factor = 100 if max(figure.ends) < 2.5 else CM_PER[unit]
+        factor = 100 if max(figure.ends) < 2.5 else PER_UNIT[unit]
         band = figure.times(factor, unit)
         # A lone height is the model's in the photograph, unless the sizes are said to be for it.
         meant = band.low != band.high or (told and (named or _MEANT.search(piece)))

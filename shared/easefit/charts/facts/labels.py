@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 
 from easefit.body.measurements import SHORTEST_ADULT
 from easefit.charts.layout.blocks import Block, Cell, Series
-from easefit.charts.wording.figures import is_blank, is_date, read_figure
+from easefit.charts.options import FileUnit
+from easefit.charts.wording.figures import PER_UNIT, is_blank, is_date, read_figure
 from easefit.charts.wording.headings import LENGTHS, Heading, heading, leg_length, read_heading
-from easefit.charts.wording.vocabulary import STRETCHED, fold
+from easefit.charts.wording.prose import read_prose
+from easefit.charts.wording.vocabulary import SIZE, STRETCHED, fold
+from easefit.charts.wording.wearers import is_childs_size, read_age
 from easefit.files.errors import FileError
 from easefit.size_names import parse_size
 
@@ -35,10 +38,11 @@ class Labelled:
     names: Series
     measures: list[Series]
     of_lengths: bool  # its entries are lengths in which every size comes, rather than sizes
+    series: list[Series]  # all that were considered
 
 
-def label_block(block: Block, notes: list[str]) -> Labelled:
-    series = _pair_elastic(_resolve(block.series))
+def label_block(block: Block, notes: list[str], *, shoes: bool) -> Labelled:
+    series = _pair_elastic(_resolve(_with_feet(block.series, shoes)))
     qualifiers = [each for each in series if _qualifies(each)]
     rest = [each for each in series if each not in qualifiers]
     sized = [each for each in rest if each.heading.role == "size"]
@@ -50,7 +54,7 @@ def label_block(block: Block, notes: list[str]) -> Labelled:
     lengthwise = names.heading.point in ("length", "inseam") or all(
         heading(text).variant or re.fullmatch(r"L ?\d\d", text) for text in names.texts if text
     )
-    of_lengths = of_lengths and lengthwise
+    of_lengths = of_lengths and lengthwise and bool(measures)
     measures = _as_figures(names, measures, of_lengths)
 
     labels = _labels(names, fill=bool(qualifiers) or any(m.heading.point == "inseam" for m in measures))
@@ -70,9 +74,16 @@ def label_block(block: Block, notes: list[str]) -> Labelled:
         qualifier = read_heading([text for text in said if text])
         if legs:
             qualifier = replace(qualifier, variant=leg_length(legs.texts[at]) or legs.texts[at])
-        aliases = [alias for each in sized for alias in _aliases(each.cells[at], each, own=each is names)]
+        aliases = [
+            alias for each in sized for alias in _aliases(each.cells[at], each, sized, own=each is names)
+        ]
+        aliases += [
+            _age_name(each, at)
+            for each in measures
+            if each.heading.point == "age" and each.cells != names.cells and read_age(each.texts[at])
+        ]
         entries.append(Entry(label, names.cells[at], qualifier, block.sections[at], aliases, " ".join(said)))
-    return Labelled(entries, names, measures, of_lengths)
+    return Labelled(entries, names, measures, of_lengths, rest)
 
 
 def refuse_date(cell: Cell) -> None:
@@ -82,6 +93,41 @@ def refuse_date(cell: Cell) -> None:
             f"{cell.text} is a date, which is what a spreadsheet makes of a range such as 4-6. "
             "Format the cells as text and type the range again.",
         )
+
+
+def _with_feet(series: list[Series], shoes: bool) -> list[Series]:
+    """Beside shoes' sizes, "Length" or just "cm" is the foot's, and a width is no chest."""
+    points = {each.heading.point for each in series if each.heading.taken != "width"} - {None}
+    regional = any(each.heading.regions for each in series)
+    if "foot" not in points and not (points <= {"length"} and (shoes or regional)):
+        return series
+    feet = [each for each in series[1:] if "foot" not in points and _may_be_feet(each)]
+    if not (feet or shoes or "foot" in points):
+        return series
+    resolved = []
+    for each in series:
+        found = each.heading
+        if each in feet:
+            found = Heading("point", "foot", "body", found.unit)
+        elif found.point not in (None, "foot", "age"):
+            found = Heading("unknown")
+        elif found.role == "unknown" and SIZE.search(fold(each.title)):  # "Shoe size"
+            found = replace(found, role="size")
+        resolved.append(replace(each, heading=found))
+    return resolved
+
+
+def _may_be_feet(series: Series) -> bool:
+    found, figures = series.heading, [read_figure(text) for text in series.texts if not is_blank(text)]
+    ends = [max(figure.ends) for figure in figures if figure]
+    if found.regions or not (found.point == "length" or found.unit) or len(ends) < max(2, len(figures)):
+        return False
+    step = (max(ends) - min(ends)) / (len(ends) - 1)
+    units: list[FileUnit] = [found.unit] if found.unit else ["cm", "in", "mm"]
+    return any(
+        min(ends) * PER_UNIT[unit] > 7 and max(ends) * PER_UNIT[unit] < 36 and step * PER_UNIT[unit] < 1.5
+        for unit in units
+    )
 
 
 def _resolve(series: list[Series]) -> list[Series]:
@@ -94,12 +140,14 @@ def _resolve(series: list[Series]) -> list[Series]:
         found, name = each.heading, fold(each.title)
         figures = [read_figure(text) for text in each.texts if not is_blank(text)]
         ends = [end for figure in figures if figure for end in figure.ends]
-        if resolved and found.role == "size" and not found.regions and ends and all(figures):
+        if found.told:
+            pass
+        elif resolved and found.role == "size" and not found.regions and ends and all(figures):
             if min(ends) >= SHORTEST_ADULT and re.search("taille|grosse", name):
                 found = replace(found, role="point", point="height")
             elif "taille" in name and not waist:
                 found = replace(found, role="point", point="waist")
-        elif ends and _TALLNESS.match(name) and across and max(ends) < TALLEST_TOP:
+        elif ends and _TALLNESS.match(name) and across and 3 < max(ends) < TALLEST_TOP:
             found = replace(found, role="point", point="length")
         elif resolved and (leg := leg_length(each.title)) and (grid or name[0] == "l" or _ticks(each)):
             found = Heading("point", "inseam", variant=leg)
@@ -136,7 +184,11 @@ def _pair_elastic(series: list[Series]) -> list[Series]:
 
 
 def _lettered(series: Series) -> bool:
-    return all(parse_size(text).is_letters for text in series.texts)
+    return all(
+        parse_size(part).is_letters or re.fullmatch(r"\dX", part)
+        for text in series.texts
+        for part in text.split("/")
+    )
 
 
 def _ticks(series: Series) -> bool:
@@ -157,7 +209,9 @@ def _names(series: list[Series], sized: list[Series], block: Block) -> Series:
     if not series:
         raise unnamed
     first = series[0]
-    if sized:
+    if told := [each for each in series if each.heading.told == "sizes"]:
+        return told[0]
+    if sized := [each for each in sized if not each.heading.told]:
         if first.heading.role != "size" and not first.title and all(first.texts) and _ticks(first):
             return first  # S, M, L under an empty corner
         whole = [each for each in sized if not any(map(is_blank, each.texts))] or sized
@@ -165,6 +219,10 @@ def _names(series: list[Series], sized: list[Series], block: Block) -> Series:
         plain = [each for each in whole if not any(each.heading.regions)]
         return next((each for each in plain if each in distinct), (distinct or plain or whole)[0])
     # Jeans and shirts are sold by a waist or a collar, but "82-86" is no size's name.
+    if first.heading.point == "age" or (
+        first.heading.point == "height" and any(map(is_childs_size, first.texts))
+    ):
+        return first
     sold_by = first.heading.point in ("waist", "neck", "inseam", "length") and not first.heading.taken
     ranges = any(re.search(r"\d ?[-–] ?\d", text) for text in first.texts)
     if first.heading.point and not first.heading.doubtful and not _ticks(first) and (ranges or not sold_by):
@@ -179,7 +237,7 @@ def _as_figures(names: Series, measures: list[Series], of_lengths: bool) -> list
     if of_lengths and point == "length" and others:
         return others
     given_elsewhere = any(each.heading.point == point for each in others)
-    if not point or given_elsewhere or not all(map(read_figure, names.texts)):
+    if not point or given_elsewhere or not all(map(read_age if point == "age" else read_figure, names.texts)):
         return others
     if names.heading.grid and any("/" in text for text in names.texts):
         return others
@@ -190,7 +248,7 @@ def _labels(names: Series, *, fill: bool) -> list[str]:
     labels: list[str] = []
     for cell in names.cells:
         refuse_date(cell)
-        label = cell.text.rstrip("*† ")
+        label = "" if is_blank(cell.text) else cell.text.rstrip("*† ")
         labels.append(label or (labels[-1] if fill and labels else ""))
     return labels
 
@@ -209,9 +267,28 @@ def _second_axis(labels: list[str], series: list[Series]) -> Series | None:
     return None
 
 
-def _aliases(cell: Cell, series: Series, *, own: bool) -> list[str]:
+def _aliases(cell: Cell, series: Series, sized: list[Series], *, own: bool) -> list[str]:
     refuse_date(cell)
-    if is_blank(cell.text) or (own and not series.heading.regions):
+    regions = series.heading.regions
+    if is_blank(cell.text) or (own and not regions):
         return []
-    names = parse_size(cell.text).covers
-    return [f"{region} {name}".strip() for region in series.heading.regions or ("",) for name in names]
+    # Shoes have one US size for men and another for women.
+    earlier = sized[: sized.index(series)]
+    if (
+        regions
+        and any(other.heading.regions == regions for other in earlier)
+        and read_prose([series.title]).sexes
+    ):
+        return [f"{series.title} {cell.text}"]
+    listed = re.split(r", |; ?|,(?=\d\d)", cell.text)
+    names = [name for each in listed for name in parse_size(each).covers]
+    return [
+        name if name.upper().startswith(region) else f"{region} {name}"
+        for region in regions or ("",)
+        for name in names
+    ]
+
+
+def _age_name(series: Series, at: int) -> str:
+    text = series.texts[at]
+    return text + ("M" if series.heading.unit == "months" else "Y") if text[-1].isdigit() else text

@@ -5,18 +5,25 @@ from dataclasses import replace
 
 from easefit.body.measurements import CHART_RANGES
 from easefit.charts.facts.elastic import join_stretched
-from easefit.charts.facts.fact import Fact, Group, Setting, said_flat, said_of, smallest
+from easefit.charts.facts.fact import Fact, Group, Setting, leave_out, said_flat, said_of, smallest
 from easefit.charts.facts.halves import HALF_OR_WHOLE, all_the_way_round
 from easefit.charts.facts.labels import Entry, Labelled, refuse_date
+from easefit.charts.facts.sides import stated_kind, with_kinds
+from easefit.charts.facts.weights import in_kilograms_and_years
 from easefit.charts.layout.blocks import Block, Cell, Series
-from easefit.charts.options import Kind
-from easefit.charts.wording.figures import CM_PER, Figure, is_blank, read_figure
-from easefit.charts.wording.headings import FileUnit, leg_length
+from easefit.charts.options import FileUnit, Kind
+from easefit.charts.wording.figures import PER_UNIT, Figure, is_blank, read_figure
+from easefit.charts.wording.headings import SHOWN, leg_length
 from easefit.charts.wording.prose import only
 from easefit.charts.wording.vocabulary import POINTS, fold
+from easefit.charts.wording.wearers import read_age, read_weight
 from easefit.files.errors import FileError
 
 LARGEST_SMALL_IN = 45  # inches; few charts start at a larger girth, so it may be centimetres across
+WIDEST_SHOULDER = 0.7  # of the chest's girth; a dropped shoulder is about half of it
+# A baby's figure as a share of the smallest adult's, and a teenager's as a share of the largest adult's.
+BABY_SHARE = {"bust": 0.55, "waist": 0.7, "hip": 0.5, "foot": 0.4}
+CHILD_SHARE = {"bust": 0.6, "waist": 0.55, "hip": 0.6, "height": 0.88, "length": 0.7}
 
 _TICK = re.compile(r"[x✓✔●•*]\ufe0f?|yes|y|ja|oui|s[ií]|W?\d\d ?[/x×] ?L?\d\d|W\d\d ?L\d\d", re.IGNORECASE)
 
@@ -24,14 +31,46 @@ _TICK = re.compile(r"[x✓✔●•*]\ufe0f?|yes|y|ja|oui|s[ií]|W?\d\d ?[/x×] 
 def read_facts(block: Block, labelled: Labelled, setting: Setting) -> list[Fact]:
     by_key: dict[tuple[int, str, FileUnit | None, Kind | None], list[Fact]] = {}
     for at, series in enumerate(labelled.measures):
-        for entry, cell in zip(labelled.entries, series.cells, strict=True):
+        for entry, facts in zip(labelled.entries, _read_series(labelled, series, setting), strict=False):
             key = (at, entry.section, entry.qualifier.unit, entry.qualifier.kind)
-            by_key.setdefault(key, []).extend(_read_cell(entry, series, cell))
+            by_key.setdefault(key, []).extend(facts)
     groups = [group for group in by_key.values() if any(fact.figure for fact in group)]
     groups = [group for group in groups if not _is_unplaced_width(group, setting)]
-    groups = _in_centimetres(groups, setting, block.place)
-    groups = _with_kinds(groups, setting, block.place)
-    return join_stretched(all_the_way_round(groups, setting), setting.notes)
+    wearers = [group for group in groups if group[0].point in ("weight", "age")]
+    groups = _in_centimetres(
+        [group for group in groups if group[0].point not in ("weight", "age")], setting, block.place
+    )
+    groups = with_kinds(groups + in_kilograms_and_years(wearers, groups, setting), setting, block.place)
+    groups = all_the_way_round(groups, setting)
+    return join_stretched(
+        [group for group in groups if not _is_round_the_shoulders(group, groups, setting)], setting.notes
+    )
+
+
+def _read_series(labelled: Labelled, series: Series, setting: Setting) -> list[list[Fact]]:
+    """A chart is not refused for the sake of something that is only shown, or that only hints at a size."""
+    try:
+        return [
+            _read_cell(entry, series, cell)
+            for entry, cell in zip(labelled.entries, series.cells, strict=True)
+        ]
+    except FileError as error:
+        if error.code != "bad_figure" or series.heading.point not in (*SHOWN, "age"):
+            raise
+        setting.notes.append(f"{error.message.partition('; write')[0]}, so its measurement was left out.")
+        return []
+
+
+def _is_round_the_shoulders(group: Group, groups: list[Group], setting: Setting) -> bool:
+    """An off-the-shoulder dress gives a girth under the name of the width."""
+    if group[0].point != "shoulder" or group[0].series.heading.told:
+        return False
+    busts = [smallest(each) for each in groups if each[0].point == "bust"]
+    if too_wide := smallest(group) > (
+        WIDEST_SHOULDER * min(busts) if busts else CHART_RANGES["shoulder"].adult[1]
+    ):
+        leave_out(group, setting, "is too large to be the width across the back")
+    return too_wide
 
 
 def _read_cell(entry: Entry, series: Series, cell: Cell) -> list[Fact]:
@@ -50,7 +89,7 @@ def _read_cell(entry: Entry, series: Series, cell: Cell) -> list[Fact]:
         if cell.text[0] in "Ll" and legs[0]:
             return [replace(fact, figure=_inches(legs[0]))]
     text = re.sub(r"(?<=\d) ?/ ?(?=\d\d)", "-", cell.text) if series.heading.state == "both" else cell.text
-    if not (figure := read_figure(text)):
+    if not (figure := {"weight": read_weight, "age": read_age}.get(point, read_figure)(text)):
         raise cell.error("bad_figure", f'"{cell.text}" is not a measurement; write it as 86, 86.5 or 86-90.')
     if point == "height" and not figure.unit and max(figure.ends) < 2.5:
         figure = figure.times(100, "cm")
@@ -69,9 +108,7 @@ def _is_unplaced_width(group: Group, setting: Setting) -> bool:
     named = next((said.categories for said in said_of(group, setting) if said.categories), frozenset())
     bottoms = bool(named) and named <= {"skirt", "trousers"}
     if unplaced := bottoms and fact.point == "bust" and not POINTS["bust"].search(fold(fact.series.title)):
-        setting.notes.append(
-            f'{fact.cell.place}: "{fact.series.title}" does not say where, and was left out.'
-        )
+        leave_out(group, setting, "does not say where")
     return unplaced
 
 
@@ -82,13 +119,17 @@ def _stated_unit(group: Group, setting: Setting) -> FileUnit | None:
     if unit := group[0].series.heading.unit or group[0].entry.qualifier.unit:
         return unit
     nearest = next((said.units for said in said_of(group, setting) if said.units), frozenset())
-    return only(written - {None}) or only(nearest)
+    unit = only(written) or only(nearest)
+    # Heights are often in centimetres in a table of inches.
+    return None if group[0].point == "height" and unit == "in" and smallest(group) > 90 else unit
 
 
 def _possible_units(group: Group, setting: Setting) -> set[FileUnit]:
     heading, (least, most) = group[0].series.heading, CHART_RANGES[group[0].point].adult
-    if _stated_kind(group, setting) == "body" and heading.taken != "half":
-        least = 50 if group[0].point in ("inseam", "sleeve") else least
+    if setting.children:
+        least, most = least * BABY_SHARE.get(group[0].point, 0.25), most * CHILD_SHARE.get(group[0].point, 1)
+    if stated_kind(group, setting) == "body" and heading.taken != "half":
+        least = 50 if group[0].point in ("inseam", "sleeve") and not setting.children else least
     elif heading.taken == "half":
         least, most = least / 2, most / 2
     elif group[0].point in HALF_OR_WHOLE and (
@@ -98,8 +139,8 @@ def _possible_units(group: Group, setting: Setting) -> set[FileUnit]:
     ):
         least /= 2
     bare = [end for fact in group if fact.figure and not fact.figure.unit for end in fact.figure.ends]
-    units: tuple[FileUnit, ...] = ("cm", "in")
-    return {unit for unit in units if all(least <= end * CM_PER[unit] <= most for end in bare)}
+    units: tuple[FileUnit, ...] = ("cm", "in", "mm") if group[0].point == "foot" else ("cm", "in")
+    return {unit for unit in units if all(least <= end * PER_UNIT[unit] <= most for end in bare)}
 
 
 def _in_centimetres(groups: list[Group], setting: Setting, place: str) -> list[Group]:
@@ -110,7 +151,7 @@ def _in_centimetres(groups: list[Group], setting: Setting, place: str) -> list[G
     ]
     # Heights are in feet or metres whatever the rest is in.
     others = [units for group, units in zip(groups, possible, strict=True) if group[0].point != "height"]
-    settled = only({only(units) for units in others} - {None})
+    settled = only({only(units) for units in others})
     if given and all(stated) and given not in stated:
         setting.notes.append(f"{place} states its unit, so --unit {given} was not used.")
     converted = []
@@ -122,42 +163,5 @@ def _in_centimetres(groups: list[Group], setting: Setting, place: str) -> list[G
                 raise FileError("unit_needed", message, "unit")
             read_as = f"read as {'inches' if unit == 'in' else unit}, the only one that suits them"
             setting.notes.append(f"{place}: figures with no unit were {read_as}.")
-        converted.append([_convert(fact, unit) for fact in group])
+        converted.append([fact.converted(unit) for fact in group])
     return converted
-
-
-def _convert(fact: Fact, unit: FileUnit) -> Fact:
-    if not fact.figure:
-        return fact
-    unit = fact.figure.unit or unit
-    return replace(fact, figure=fact.figure.times(CM_PER[unit], unit))
-
-
-def _stated_kind(group: Group, setting: Setting) -> Kind | None:
-    heading = group[0].series.heading
-    if heading.point == "height":
-        return "body"
-    if heading.point == "length" or heading.taken == "half":
-        return "garment"
-    nearest = next((said.kinds for said in said_of(group, setting) if said.kinds), frozenset())
-    return heading.kind or group[0].entry.qualifier.kind or only(nearest) or setting.options.kind
-
-
-def _is_flat_width(group: Group) -> bool:
-    """Nobody measures a body across, so a girth given as a width is a garment's."""
-    taken, bounds = group[0].series.heading.taken, HALF_OR_WHOLE.get(group[0].point)
-    across = taken == "width" or group[0].series.heading.flat
-    return bounds is not None and (taken == "half" or (across and smallest(group) < bounds[0]))
-
-
-def _with_kinds(groups: list[Group], setting: Setting, place: str) -> list[Group]:
-    kinds = ["garment" if _is_flat_width(group) else _stated_kind(group, setting) for group in groups]
-    pairs, given = list(zip(groups, kinds, strict=True)), setting.options.kind
-    telling = {kind for group, kind in pairs if group[0].point not in ("length", "height")}
-    laid_flat = "body" not in telling and any(map(_is_flat_width, groups))
-    if given and telling and given not in telling:
-        setting.notes.append(f"{place} says what it measures, so --kind {given} was not used.")
-    if not laid_flat and (unsaid := [group[0].series.title for group, kind in pairs if not kind]):
-        problem = f'{place} does not say whether "{unsaid[0]}" is measured on the body or on the garment'
-        raise FileError("kind_needed", f"{problem}; pass --kind body or --kind garment.", "kind")
-    return [[replace(fact, kind=kind or "garment") for fact in group] for group, kind in pairs]

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from easefit.charts.wording.headings import Heading
+from easefit.charts.wording.headings import TOLD, Heading
 from easefit.files.errors import FileError
+from easefit.fit.garment import Category
 
 
 class Cell(NamedTuple):
@@ -15,7 +16,7 @@ class Cell(NamedTuple):
     title: str = ""  # its heading as written
 
     def error(self, code: str, reason: str, field: str | None = None) -> FileError:
-        title = f'"{self.title}"' if self.title else f"column {self.column}"
+        title = f'"{self.title}"' if self.title and TOLD not in self.title else f"column {self.column}"
         message = f"{self.place}, row {self.row}, {title}: {reason}"
         return FileError(code, message, field, row=self.row, column=self.column)
 
@@ -41,3 +42,6 @@ class Block:
     sections: list[str]  # the subtitle over each entry
     above: list[str]  # titles
     below: list[str] = field(default_factory=list)  # footnotes
+    outline: list[str] = field(default_factory=list)  # the page's headings over it, outermost first
+    category: Category | None = None  # where the layout itself shows it
+    two_way: bool = False  # it is a grid, so its series are not rows or columns of the file

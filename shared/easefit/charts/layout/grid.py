@@ -1,22 +1,19 @@
 """A table whose rows are sorted by what they look like."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal
 
 from easefit.charts.layout.blocks import Cell, Series
 from easefit.charts.tables.extract import Table
-from easefit.charts.wording.figures import is_date, read_figure
 from easefit.charts.wording.headings import heading, leg_length
 from easefit.charts.wording.vocabulary import fold
+from easefit.charts.wording.wearers import is_numeric
 
 # "names" is a row of measurements' names, and "measure" a row with one name and its figures.
 Shape = Literal["blank", "text", "names", "measure", "other"]
 
 HEADER_DEPTH = 4  # rows
-
-
-def is_numeric(text: str) -> bool:
-    return any(map(str.isdigit, text)) and (read_figure(text) is not None or is_date(text))
 
 
 def distinct(cells: list[str]) -> list[str]:
@@ -36,6 +33,8 @@ def names_a_point(row: list[str]) -> int | None:
 
 def _shape(row: list[str]) -> Shape:
     if len(cells := distinct(row)) < 2:
+        if cells and row.count(cells[0]) > 1 and is_numeric(cells[0]):
+            return "other"  # size 30 has an inseam of 30
         return "text" if cells else "blank"
     if heading(cells[0]).grid and all(map(leg_length, cells[1:])):
         return "names"
@@ -62,23 +61,26 @@ def _with_units_named(table: Table) -> Iterator[list[str]]:
 class Grid:
     def __init__(self, table: Table) -> None:
         self.place, self.rows = table.place, list(_with_units_named(table))
-        self.width = len(table.rows[0])
+        self.width, self._added = len(table.rows[0]), table.added
         self.shapes = [_shape(row) for row in self.rows]
         self.numeric = [any(map(is_numeric, row)) for row in self.rows]
 
     def cell(self, row: int, column: int, title: str = "") -> Cell:
-        return Cell(self.rows[row][column], self.place, row + 1, column + 1, title)
+        return Cell(self.rows[row][column], self.place, row + 1 - (0 < self._added <= row), column + 1, title)
 
     def line(self, row: int) -> str:
         return ": ".join(text.rstrip(":") for text in distinct(self.rows[row]))[:400]
 
-    def prose(self, start: int, end: int, notes: list[str]) -> list[str]:
-        rows = [row for row in range(start, end) if self.shapes[row] != "blank"]
-        if unread := [row for row in rows if sum(map(is_numeric, self.rows[row])) > 1]:
-            notes.append(
-                f"{self.place}: the figures from row {unread[0] + 1} are not in a chart, and were left out."
-            )
-        return [self.line(row) for row in rows]
+    def prose(self, start: int, end: int) -> list[str]:
+        return [self.line(row) for row in range(start, end) if self.shapes[row] != "blank"]
+
+    def section(self, start: int) -> list[list[Cell]]:
+        """The cells from this row to the next title or empty row, without the empty columns."""
+        rows = list(
+            takewhile(lambda row: self.shapes[row] not in ("blank", "text"), range(start, len(self.rows)))
+        )
+        columns = [column for column in range(self.width) if any(self.rows[row][column] for row in rows)]
+        return [[self.cell(row, column) for column in columns] for row in rows]
 
     def after_gap(self, row: int) -> bool:
         return row == 0 or self.shapes[row - 1] in ("blank", "text")

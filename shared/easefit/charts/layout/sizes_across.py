@@ -3,11 +3,12 @@
 import re
 
 from easefit.charts.layout.blocks import Block, Series
-from easefit.charts.layout.grid import HEADER_DEPTH, Grid, distinct, is_numeric, names_a_point, refuse_strays
+from easefit.charts.layout.grid import HEADER_DEPTH, Grid, distinct, names_a_point, refuse_strays
 from easefit.charts.layout.sizes_down import has_figures_below
 from easefit.charts.wording.figures import is_blank
 from easefit.charts.wording.headings import heading, leg_length, read_heading
 from easefit.charts.wording.vocabulary import MARGINS, fold
+from easefit.charts.wording.wearers import is_numeric
 
 MAX_HEAD_ROWS = 20  # regional sizes and the like, over the first measurement
 
@@ -29,6 +30,8 @@ def head_rows(grid: Grid, start: int, row: int) -> list[int]:
             break
     more = [at for at in grid.filled(row + 1, 1) if grid.shapes[at] == "measure"]
     named = heading(grid.rows[row][names_a_point(grid.rows[row]) or 0])
+    if not heads and more and named.point in ("age", "height"):
+        return [row]
     if not heads and more and named.point in ("waist", "neck", "inseam", "length") and not named.taken:
         return [row] if all(re.fullmatch(r"\d\d([.,]5| ?½)?", grid.rows[row][c]) for c in columns) else []
     return heads

@@ -1,9 +1,11 @@
 """Charts with a row for each size."""
 
 from easefit.charts.layout.blocks import Block, Series
-from easefit.charts.layout.grid import HEADER_DEPTH, Grid, distinct, is_numeric, refuse_strays
+from easefit.charts.layout.grid import HEADER_DEPTH, Grid, distinct, refuse_strays
+from easefit.charts.wording.figures import is_blank
 from easefit.charts.wording.headings import heading, leg_length, read_heading
 from easefit.charts.wording.vocabulary import fold
+from easefit.charts.wording.wearers import is_numeric
 from easefit.size_names import parse_size
 
 
@@ -78,7 +80,7 @@ def _is_size(text: str) -> bool:
 
 def _is_aside(label: str) -> bool:
     """A row such as "Tolerance", "Total" or "Updated:" is no size."""
-    if any(map(str.isdigit, label)):
+    if any(map(str.isdigit, label)) or is_blank(label):
         return False
     remark = label.endswith(":") and len(label) > len("X-Large:")
     return remark or heading(label).role == "bookkeeping" or fold(label) in ("total", "sum", "summe")

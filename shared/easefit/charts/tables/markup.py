@@ -9,10 +9,12 @@ from bs4 import BeautifulSoup
 from bs4.element import NavigableString, Tag
 
 from easefit.charts.limits import MAX_CELLS, MAX_COLUMNS, MAX_DEPTH, MAX_MARKDOWN_CHARACTERS, MAX_TAGS
+from easefit.charts.tables.lists import CAPTION, Item
 from easefit.files.errors import FileError, too_large
 
-_UNSEEN = {"script", "style", "template", "head", "nav", "select", "del", "s", "strike"}
-_INLINE = {"a", "abbr", "b", "em", "font", "i", "small", "span", "strong", "sub", "sup", "u"}
+_UNSEEN = {"script", "style", "template", "head", "nav", "select", "svg", "footer", "del", "s", "strike"}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": 6}
+_INLINE = {"a", "abbr", "b", "button", "em", "font", "i", "small", "span", "strong", "sub", "sup", "u"}
 _NEVER_NESTED = {
     "br", "hr", "img", "input", "link", "meta", "col", "source", "wbr", "area",
     "p", "li", "option", "td", "th", "tr",
@@ -29,8 +31,8 @@ def markdown_to_html(text: str, name: str) -> str:
     return html
 
 
-def read_page(html: str, name: str) -> Iterator[str | list[list[str]]]:
-    """Lines of prose and tables, in the page's order."""
+def read_page(html: str, name: str) -> Iterator[Item]:
+    """Lines of prose, headings and tables, in the page's order."""
     if html.count("<") > MAX_TAGS:
         raise too_large(name, f"more than {MAX_TAGS:,} tags")
     # The standard parser looks afresh for the end of every tag or comment left open.
@@ -47,17 +49,20 @@ def read_page(html: str, name: str) -> Iterator[str | list[list[str]]]:
         raise FileError("unreadable", f"{name} is not HTML that can be read; save it as CSV.") from error
 
     layout = {id(outer) for table in soup.find_all("table") if (outer := table.find_parent("table"))}
+    layout |= {id(outer) for table in soup.find_all("table") for outer in table.find_parents(list(_HEADINGS))}
     line: list[str] = []
-    for item in _walk(soup, stop={"table"}, through=layout):
+    for item in _walk(soup, stop={"table", *_HEADINGS}, through=layout):
         if isinstance(item, str) and item != "\n":
             line.append(item)
             continue
-        if prose := " ".join("".join(line).split()):
+        if prose := " ".join("".join(line).replace("\0", "").split()):
             yield prose
         line = []
-        if isinstance(item, Tag):
-            yield from (_text(caption) for caption in item.find_all("caption", limit=1))
+        if isinstance(item, Tag) and item.name == "table":
+            yield from ((CAPTION, _text(caption)) for caption in item.find_all("caption", limit=1))
             yield _rows(item, name)
+        elif isinstance(item, Tag) and (title := _text(item)):
+            yield _HEADINGS[item.name], title
 
 
 class _Depth(HTMLParser):
@@ -95,9 +100,22 @@ def _walk(root: Tag, stop: set[str], through: set[int] | None = None) -> Iterato
                 continue
             # 37<sup>3</sup>/<sub>4</sub> is a fraction, and <span>86</span><span>34</span> two figures.
             edge = "\n" if node.name not in _INLINE else "\0" if node.name in ("sup", "span") else ""
-            edge = edge if stop != {"table"} else edge.replace("\0", "")
+            edge = " " if node.name == "button" else "\n" if "table" in stop and _is_cell(node) else edge
             stack += [edge, *reversed(node.contents), edge]
     yield "\n"
+
+
+def _is_cell(tag: Tag) -> bool:
+    """Whether it is one of a row of `span`s with no text between them, which a style sheet lays out."""
+    if (
+        tag.name != "span"
+        or tag.parent is None
+        or tag.parent.name != "div"
+        or len(tag.parent.contents) > MAX_COLUMNS
+    ):
+        return False
+    siblings = [each for each in tag.parent.contents if isinstance(each, Tag) or str(each).strip()]
+    return len(siblings) > 1 and all(isinstance(each, Tag) for each in siblings)
 
 
 def _text(cell: Tag) -> str:

@@ -5,10 +5,14 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from easefit.charts.wording.headings import FileUnit
+from easefit.charts.options import FileUnit
 from easefit.words import table
 
-CM_PER: dict[FileUnit, float] = {"cm": 1.0, "mm": 0.1, "in": 2.54}
+# Centimetres, kilograms or years in each unit.
+PER_UNIT: dict[FileUnit, float] = {
+    "cm": 1, "mm": 0.1, "in": 2.54, "kg": 1, "lb": 0.45359237, "st": 6.35029318, "jin": 0.5,
+    "years": 1, "months": 1 / 12,
+}  # fmt: skip
 LONGEST = 80  # characters
 
 _BLANK = re.compile(r"[-–—−/.]*|n/?a|n\.a\.|none|null|nan", re.IGNORECASE)
@@ -63,7 +67,7 @@ def read_figure(text: str) -> Figure | None:
     """None if the cell is anything else. Of two units, centimetres are taken."""
     if len(text) > LONGEST or is_date(text):
         return None
-    rest = _plain(text)
+    rest = re.sub("~$", "+", _plain(text))
     found: list[Figure] = []
     while rest and len(found) < 2:
         if not (match := _SPAN.match(rest)):
@@ -118,7 +122,7 @@ def _plain(text: str) -> str:
     text = re.sub("[′’‘´`]", "'", text)
     text = unicodedata.normalize("NFKD", re.sub("[″”“]|''", '"', text).casefold())
     text = "".join(c for c in text if not unicodedata.combining(c)).replace("⁄", "/")
-    text = " ".join(re.sub("[‐-―−÷]", "-", text).split())
+    text = " ".join(re.sub("[‐-―−÷〜]", "-", text).split())
     text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     text = re.sub(r"^\d(\.\d+)?e\+?0*[0-3]$", lambda match: f"{float(match[0]):f}", text)
     text = re.sub(r"(?<=\d) ?- ?< ?", "-", text)  # 86-<94

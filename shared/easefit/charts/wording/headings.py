@@ -1,26 +1,33 @@
 """What a heading means. Every word must be understood: "Waist to hem" is not a waist."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, TypeVar, get_args
 
 from easefit.body.measurements import CHART_RANGES, POINTS
-from easefit.charts.options import Kind
+from easefit.charts.options import FileUnit, Kind, Line, LineRole
 from easefit.charts.wording import vocabulary as say
+from easefit.charts.wording.wearers import AGE_UNITS, UNITS, WEIGHT_UNITS
 from easefit.fit.garment import Dimension
 
-FileUnit = Literal["cm", "mm", "in"]
 Role = Literal["point", "size", "qualifier", "bookkeeping", "unknown"]  # a qualifier is "cm" or "Petite"
 # A half is certainly half the girth, and a width probably. "Round" is only a girth's usual name in most
 # languages, while "whole" insists on it.
 Taken = Literal["half", "width", "round", "whole"]
 State = Literal["relaxed", "stretched", "both"]  # of an elastic girth
 
+T = TypeVar("T")
+
+TOLD = "\u2060"  # an invisible character, which is stripped from the cells of a file
 LONGEST = 120  # characters; anything longer is prose
 ELASTIC = {name for name, ranges in CHART_RANGES.items() if ranges.half_or_whole}
-LENGTHS = {"length"} | {name for name, point in POINTS.items() if point.kind == "length"} - {"height"}
+SHOWN = CHART_RANGES.keys() - POINTS.keys()  # a garment's own dimensions, which are not judged
+WEARERS = {"height": (), "weight": WEIGHT_UNITS, "age": AGE_UNITS}  # only a body has these; their own units
+LENGTHS = {"length", "rise", "outseam"} | {
+    name for name, point in POINTS.items() if point.kind == "length"
+} - {"height"}
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _DISTANCE = r'(\d[\d./ ]*(cm|inch(es)?|in|")? ?)?'
@@ -47,6 +54,7 @@ class Heading:
     regions: tuple[str, ...] = ()
     doubtful: bool = False  # gives way to a plainer heading of the same point
     grid: bool = False  # the corner of a waist × inseam grid
+    told: LineRole | None = None  # the merchant has said what it is
 
 
 def units_in(folded: str) -> set[FileUnit]:
@@ -56,6 +64,8 @@ def units_in(folded: str) -> set[FileUnit]:
 def read_heading(parts: Sequence[str]) -> Heading:
     """One heading from the cells that make it up, outermost first: "Body", "Chest", "cm"."""
     each = [heading(part) for part in parts]
+    if told := [part for part in each if part.told]:
+        return told[0]
     named = [at for at, part in enumerate(each) if part.role in ("point", "size")]
     if not named:
         return heading(" ".join(parts))
@@ -78,7 +88,9 @@ def read_heading(parts: Sequence[str]) -> Heading:
 
 @lru_cache(maxsize=4096)
 def heading(text: str) -> Heading:
-    if len(text) > LONGEST:
+    if text.startswith(TOLD):
+        return _told(text)
+    if len(text) > LONGEST or not text:
         return Heading("unknown")
     folded = say.fold(text)
     plain, relaxed = say.RELAXED.subn(" ", folded)
@@ -88,6 +100,31 @@ def heading(text: str) -> Heading:
             return replace(girth, state="relaxed", end=None)
         return replace(girth, state="both" if relaxed else "stretched", kind="garment", end=None)
     return _heading(folded)
+
+
+def told_text(line: Line) -> str:
+    """A heading that says exactly what the merchant has said, to stand in for the file's own."""
+    taken = None if line.half is None else "half" if line.half else "whole"
+    return TOLD + " ".join(
+        filter(None, (line.role, line.measurement, line.kind, line.unit, taken, line.region))
+    )
+
+
+def _told(text: str) -> Heading:
+    said = text.removeprefix(TOLD).split()
+
+    def one(choices: Iterable[T]) -> T | None:
+        return next((choice for choice in choices if choice in said), None)
+
+    return Heading(
+        "point" if said[0] == "measurement" else "size",
+        point=one(CHART_RANGES),
+        kind=one(get_args(Kind)),
+        unit=one(get_args(FileUnit)),
+        taken=one(get_args(Taken)),
+        regions=tuple(filter(str.isupper, said)),
+        told=one(get_args(LineRole)),
+    )
 
 
 def _heading(folded: str) -> Heading:
@@ -107,6 +144,9 @@ def _heading(folded: str) -> Heading:
 
     name = _WHERE.sub("", _BRACKETS.sub(" ", folded))
     name = re.sub(r"^(?:[a-z]|[a-z]?\d{1,3})(?:[.):]| -) ", "", name)  # a key to a drawing: "A. Chest"
+    name = re.sub(r"^[a-z] (?=[a-z\d/]{3})", "", name)
+    if not name.strip(" .:-") or re.fullmatch(r"[a-z]\W*", name):  # "A (Half chest)"
+        name = re.sub(r"^[a-z]\W+|[()]", " ", folded).strip()
     brackets = " ".join(_WHERE.sub("", part[1:-1]) for part in _BRACKETS.findall(folded))
     short = re.sub(r"\W+", " ", brackets).strip()
     outline = f"{name} {short}" if len(short.split()) <= 3 else name
@@ -123,6 +163,11 @@ def _heading(folded: str) -> Heading:
     if point := _point(name, found):
         if say.ELSEWHERE.search(short) and len(short.split()) <= 2:
             return replace(found, role="unknown")
+        if own := WEARERS.get(point):
+            if point == "weight" and re.search(r"\b(g|grams?|oz|gsm)\b", folded):
+                return replace(found, role="unknown")
+            unit = next((unit for unit in own if UNITS[unit].search(folded)), None)
+            return replace(found, role="point", point=point, unit=unit)
         variant = _variant(_WHENCE.sub("", outline), legs=point in ("inseam", "length"))
         if point == "sleeve" and variant in ("Short", "Long"):  # two styles of shirt, not two sizes
             variant = ""
@@ -133,15 +178,24 @@ def _heading(folded: str) -> Heading:
 
     tokens = re.findall(r"[a-z]+", folded.replace("u.s.", "us").replace("u.k.", "uk"))
     regions = tuple(dict.fromkeys(say.REGIONS[token] for token in tokens if token in say.REGIONS))
-    if say.SIZE.search(folded) and not say.NOT_OUR_SIZE.search(folded):
+    if say.SIZE.search(folded) and say.NOT_OUR_SIZE.search(folded):
+        found = replace(found, regions=regions)
+    elif say.SIZE.search(folded):
         if re.search(r"\bde [a-z]", folded):  # "talla de pantalón"
             regions = tuple(region for region in regions if region != "DE")
         return replace(found, role="size", regions=regions)
-    if tokens and all(token in say.REGIONS for token in tokens):
+    others = " ".join(token for token in tokens if token not in say.REGIONS)
+    if (
+        others != " ".join(tokens)
+        and re.fullmatch(r"( ?\b(wom[ae]n|m[ae]n|ladies|kids|[smw]|cm))*", others)
+        and (not others or (len(others) > 1 and not re.search(r"\d", folded)))
+    ):
         return replace(found, role="size", regions=regions)
     if say.BOOKKEEPING.match(folded) or _SIGN.match(folded):
         return replace(found, role="bookkeeping")
     variant = _variant(folded, legs=False)
+    if unit := next((unit for unit in WEIGHT_UNITS if UNITS[unit].fullmatch(folded.strip("()"))), None):
+        return replace(found, role="qualifier", unit=unit)
     qualifies = found.kind or found.unit or found.end or variant
     if qualifies and not _left_over(say.LENGTH_VARIANT.sub(" ", name)):
         return replace(found, role="qualifier", variant=variant)
@@ -169,9 +223,13 @@ def _point(name: str, found: Heading) -> Dimension | None:
             rest = say.LENGTH_VARIANT.sub(" ", pattern.sub(" ", text))
             if point in LENGTHS:
                 rest = _LEG.sub(" ", say.LENGTH_WORDS.sub(" ", rest))
-            elif point != "height":
+            elif point in WEARERS:
+                for unit in WEARERS[point]:
+                    rest = UNITS[unit].sub(" ", rest)
+            else:
                 rest = say.ROUND.sub(" ", say.HALF.sub(" ", rest))
                 rest = rest if point == "neck" else say.WIDTH.sub(" ", rest)
+            rest = say.ANY_CATEGORY.sub(" ", rest)  # "Jacket waist"
             if point == "shoulder":
                 rest = re.sub(r"\bback\b", "", rest)
             if not _left_over(rest) and not (point == "bust" and "point" in rest):

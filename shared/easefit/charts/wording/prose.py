@@ -1,15 +1,15 @@
 """What the titles and footnotes round a table say about it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
 from easefit.body.measurements import Sex
-from easefit.charts.options import Kind
+from easefit.charts.options import FileUnit, Kind
 from easefit.charts.wording import vocabulary as say
-from easefit.charts.wording.headings import FileUnit, heading, units_in
+from easefit.charts.wording.headings import heading, units_in
 from easefit.fit.garment import Category
 
 T = TypeVar("T")
@@ -28,8 +28,10 @@ class Said:
     children: bool = False
 
 
-def only(values: frozenset[T] | set[T]) -> T | None:
-    return next(iter(values)) if len(values) == 1 else None
+def only(values: Iterable[T | None]) -> T | None:
+    """The one value that there is besides None, if there is just one."""
+    found = {value for value in values if value is not None}
+    return found.pop() if len(found) == 1 else None
 
 
 def read_prose(lines: Sequence[str]) -> Said:
@@ -82,3 +84,18 @@ def title_of(folded: str) -> str:
 
 def _found(patterns: Mapping[T, re.Pattern[str]], text: str) -> frozenset[T]:
     return frozenset(key for key, pattern in patterns.items() if pattern.search(text))
+
+
+@lru_cache(maxsize=1024)
+def subject_of(title: str) -> str:
+    """The words that tell a chart from others: "mens tops" of "Men's tops: body measurements (cm)"."""
+    text = say.fold(title)
+    general = (say.GENERIC, say.BODY, say.GARMENT, say.FLAT, say.CM, say.MM, say.INCH, say.SIZE)
+    named = [
+        match[0]
+        for pattern in (*say.SEXES.values(), say.CHILDREN, say.ANY_CATEGORY)
+        for match in pattern.finditer(text)
+    ]
+    for pattern in (*general, say.LENGTH_VARIANT, say.FILLER):
+        text = pattern.sub(" ", text)
+    return " ".join(dict.fromkeys(re.findall(r"[^\W\d]{2,}", " ".join([*named, text]))))

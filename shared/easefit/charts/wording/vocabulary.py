@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import get_args
 
 from easefit.body.measurements import CHART_RANGES, Sex
@@ -9,33 +10,45 @@ from easefit.fit.garment import Category
 from easefit.words import table
 
 _SHORT = {"umf": "umfang ", "lungh": "lunghezza ", "largh": "larghezza ", "larg": "largeur "}
+# Japanese and Chinese put no space before a unit or a number.
+_SCRIPT_CHANGE = re.compile(r"(?<=[\u3040-\u9fff])(?=[a-z\d])|(?<=[a-z\d])(?=[\u3040-\u9fff])")
 
 
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """Lower case, no accents, and German compounds taken apart: Hüftumfang is "huft umfang"."""
+    """Lower case, no accents, and compounds taken apart: Hüftumfang is "huft umfang"."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text).replace("½", " 1/2 ")
     text = re.sub("[″”“]|''", '"', text).replace("’", "'").replace("_", " ").replace("@", " at ").casefold()
-    text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    text = _SCRIPT_CHANGE.sub(" ", unaccented(text))
     text = re.sub(r"(?<=gr)oe(?=ss)|(?<=k)oe(?=rper)", "o", text).replace("hueft", "huft")
     text = text.replace("laenge", "lange").replace("aermel", "armel")
     text = re.sub(r"(umf|\blungh|\blargh|\blarg)(?:\.|(?<=[fh])\b)", lambda short: _SHORT[short[1]], text)
     text = re.sub(r"\b(giro|semi)(?=[a-z]{4})", r"\1 ", text)
     text = re.sub(r"(?<=[a-z]{3})(umfang|weite|breite|lange|grossen?|masse?)\b", r" \1", text)
+    text = re.sub(r"(?<=[a-z]{3})(omvang|omtrek|wijdte|breedte|lengte)\b", r" \1", text)
     return " ".join(text.split())
 
 
 def words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z\d])(?:{pattern})(?![a-z\d])")
+    return re.compile(rf"(?<![a-z\d])(?:{unaccented(pattern)})(?![a-z\d])")
 
 
 HEADINGS, PROSE = table("headings"), table("prose")
 
-POINTS = {name: words(table("measurements")[name]) for name in CHART_RANGES if name not in ("weight", "age")}
+POINTS = {name: words(table("measurements")[name]) for name in CHART_RANGES}
 SEXES: dict[Sex, re.Pattern[str]] = {sex: words(table("sexes")[sex]) for sex in get_args(Sex)}
 CATEGORIES: dict[Category, re.Pattern[str]] = {
     name: words(table("categories")[name]) for name in get_args(Category)
 }
 CATEGORIES["top"] = words(f"{table('categories')['top']}|{PROSE['sweatshirt']}")
+CATEGORIES["jacket"] = words(f"{table('categories')['jacket']}|{PROSE['suit']}")
+ANY_CATEGORY = words("|".join(table("categories").values()) + f"|{PROSE['suit']}|{PROSE['sweatshirt']}")
 REGIONS = {
     word: "" if region == "international" else region
     for region, spellings in table("regions").items()
@@ -68,5 +81,5 @@ INCH = re.compile(
 FEET = words(r"ft|feet")
 
 CHILDREN = words(PROSE["children"])
-# Children's sizes are ages, or in Europe heights.
-CHILD_SIZE = re.compile(rf"[2-5]t|[\d /-]+({PROSE['age']})|(86|92|98|104|110|116|122|128)([/-]\d+)?")
+SUIT, GENERIC, MODEL = words(PROSE["suit"]), words(PROSE["generic"]), words(PROSE["model"])
+CUP, BAND = words(HEADINGS["cup"]), words(HEADINGS["band"])

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from easefit.body.measurements import POINTS
 from easefit.decoding import convert
 from easefit.errors import InputError
 from easefit.fit.axes import axes_of
@@ -35,7 +36,7 @@ def _moves(old: Garment, new: Garment) -> dict[str, float]:
     places = [(old.sizes.index(size), at) for at, size in enumerate(new.sizes) if size in old.sizes]
     moves = {}
     for before, after in ((old.garment, new.garment), (old.body, new.body)):
-        for point in before.keys() & after.keys() - {"length"}:
+        for point in before.keys() & after.keys() & POINTS.keys():
             changes = [
                 end - start
                 for old_at, new_at in places

@@ -1,13 +1,14 @@
 """Trying a chart before it is published."""
 
-from contextlib import suppress
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
 from easefit.body.answers import Answers, understand
-from easefit.charts.tables.extract import Table, read_tables
+from easefit.charts.options import Line
+from easefit.charts.reader import FoundChart, read_charts
+from easefit.charts.tables.extract import Table
 from easefit.errors import Fault, InputError, fault_of
 from easefit.fit.advice import Advice, advise
 from easefit.fit.coverage import Coverage, coverage
@@ -32,10 +33,22 @@ class PreviewRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     replaces: Annotated[GarmentId, Meta(description="Keep what was set on this garment.")] | None = None
 
 
+class ListedChart(msgspec.Struct, frozen=True, kw_only=True):
+    """One of a file's charts. Its `number` is a `pick`, and its `lines` may be changed and sent back."""
+
+    number: int
+    title: str
+    garment: Garment | None = None
+    fault: Fault | None = None
+    notes: list[str] = []
+    lines: list[Line] = []
+
+
 class Preview(msgspec.Struct, frozen=True, kw_only=True):
     """A chart that cannot be read is no error here: it gives `fault`, and `tables` to correct it in."""
 
     tables: list[Table] = []
+    charts: list[ListedChart] = []
     fault: Fault | None = None
     garment: Garment | None = None
     notes: list[str] = []
@@ -45,14 +58,15 @@ class Preview(msgspec.Struct, frozen=True, kw_only=True):
 
 def preview(store: Store, request: PreviewRequest) -> Preview:
     tables: list[Table] = []
+    charts: list[ListedChart] = []
     notes: list[str] = []
     if request.chart and not request.garment:
-        tables = _cells(request.chart)
         live = get_garment(store.id, request.replaces) if request.replaces else None
         try:
+            tables, charts = _contents(request.chart)
             garment, notes, _ = read_file(request.chart, live)
         except InputError as error:
-            return Preview(tables=tables, fault=fault_of(error, "chart"))
+            return Preview(tables=tables, charts=charts, fault=fault_of(error, "chart"))
     elif request.garment and not request.chart:
         garments.check(garment := request.garment)
     else:
@@ -60,12 +74,23 @@ def preview(store: Store, request: PreviewRequest) -> Preview:
     pattern = make_pattern(garment, request.fit)
     tuning = Tuning(defaults=store.settings.usual_labels)
     advice = advise(pattern, understand(request.body), tuning=tuning) if request.body else None
-    return Preview(tables=tables, garment=garment, notes=notes, coverage=coverage(pattern), advice=advice)
+    return Preview(
+        tables=tables, charts=charts, garment=garment, notes=notes, coverage=coverage(pattern), advice=advice
+    )
 
 
-def _cells(chart: ChartFile) -> list[Table]:
-    with suppress(InputError):  # reading it as a chart then says what is wrong
-        if not chart.content.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{"):
-            tables = read_tables(chart.content, chart.file or chart.id)
-            return tables if len(msgspec.json.encode(tables)) < _MOST_SHOWN_BYTES else []
-    return []
+def _contents(file: ChartFile) -> tuple[list[Table], list[ListedChart]]:
+    tables, charts = read_charts(file.content, file.file or file.id, file)
+    return tables if len(msgspec.json.encode(tables)) < _MOST_SHOWN_BYTES else [], list(map(_listed, charts))
+
+
+def _listed(chart: FoundChart) -> ListedChart:
+    fault = fault_of(chart.fault, "chart") if chart.fault else None
+    return ListedChart(
+        number=chart.number,
+        title=chart.title,
+        garment=chart.garment,
+        fault=fault,
+        notes=chart.notes,
+        lines=chart.lines,
+    )

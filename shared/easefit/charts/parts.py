@@ -1,0 +1,188 @@
+"""Reads each block of a file by itself, with the titles and footnotes that apply to it."""
+
+from dataclasses import dataclass, field, replace
+
+from easefit.body.measurements import SHORTEST_ADULT, Sex
+from easefit.charts.facts.fact import Fact, Setting
+from easefit.charts.facts.heights import find_band, mentions_band
+from easefit.charts.facts.labels import Labelled, label_block
+from easefit.charts.facts.read import read_facts
+from easefit.charts.layout.blocks import Block
+from easefit.charts.options import ChartOptions, Kind
+from easefit.charts.wording import vocabulary as say
+from easefit.charts.wording.headings import SHOWN, leg_length
+from easefit.charts.wording.prose import TITLE_WORDS, Said, only, read_prose, subject_of
+from easefit.charts.wording.wearers import is_childs_size
+from easefit.files.errors import FileError
+from easefit.fit.garment import Category
+
+LEGS = {"inseam", "thigh", "rise", "outseam", "leg_opening"}
+
+
+@dataclass
+class Part:
+    """One block. A chart is one or more parts."""
+
+    block: Block
+    title: str
+    subject: str  # empty if it has no title of its own, or one such as "Inches"
+    sex: Sex | None = None
+    category: Category | None = None
+    children: bool = False
+    labelled: Labelled | None = None
+    facts: list[Fact] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    fault: FileError | None = None
+    of_lengths: bool = False  # its entries are lengths in which every size of the part before comes
+    secondary: bool = False  # a suit's trousers
+
+
+def read_parts(blocks: list[Block], after: list[str], options: ChartOptions) -> list[Part]:
+    """`after` is the prose at the end of the file. It and the first title apply to every block."""
+    general = [read_prose(blocks[0].above), read_prose([*after, ""])]
+    bands = list(filter(mentions_band, [*blocks[0].above, *after]))
+    parts: list[Part] = []
+    department: list[str] = []  # such as "Men", over "Tops" and then "Trousers"
+    for block in blocks:
+        headings = (
+            [line for line in block.outline if line not in block.above] if block.outline else department
+        )
+        part = Part(block, *_title(block))
+        before = (
+            only({fact.kind for fact in parts[-1].facts if fact.point in ("waist", "bust")})
+            if parts
+            else None
+        )
+        try:
+            _read(part, read_prose(headings), general, bands, options, before)
+        except FileError as error:
+            part.fault = error
+        parts += _split_suit(part)
+        named = [line for line in block.above if (said := read_prose([line])).sexes or said.children]
+        department = (
+            [line for line in named[-1:] if not read_prose([line]).categories] if named else department
+        )
+    return parts
+
+
+def _title(block: Block) -> tuple[str, str]:
+    """What to call it, and the subject of its own title."""
+    short = [
+        line
+        for line in block.above
+        if len(line.split()) <= TITLE_WORDS and not line.endswith((".", "?", "!"))
+    ]
+    headed = bool(block.outline) and block.outline[-1] in block.above
+    since = short[short.index(block.outline[-1]) :] if headed and block.outline[-1] in short else short
+    telling = [
+        line for line in since if (said := read_prose([line])).categories or said.sexes or said.children
+    ]
+    own = telling[-1:] or (
+        block.outline[-1:] if headed else list(filter(subject_of, short))[-1:] or short[-1:]
+    )
+    lines = list(dict.fromkeys([*block.outline, *own]))
+    title = " / ".join(list(filter(subject_of, lines))[-2:] or lines[-1:])
+    return title[:200], subject_of(own[0]) if own else ""
+
+
+def _read(
+    part: Part,
+    headings: Said,
+    general: list[Said],
+    bands: list[str],
+    options: ChartOptions,
+    before: Kind | None,
+) -> None:
+    block, title = part.block, read_prose(part.block.above)
+    category = block.category or only(title.categories or headings.categories)
+    part.sex, part.category = only(title.sexes or headings.sexes), category
+    part.labelled = labelled = label_block(block, part.notes, shoes="shoes" in (category, options.category))
+    names, points = labelled.names, {each.heading.point for each in labelled.measures}
+    corner = read_prose([names.title] if not names.heading.point else [])
+    if not corner.kinds and names.heading.role == "qualifier" and names.heading.kind:
+        corner = replace(corner, kinds=frozenset({names.heading.kind}))
+    part.children = _is_for_children(
+        labelled, title.children or corner.children or (headings.children and not title.sexes)
+    )
+    part.sex = only(corner.sexes or title.sexes) if corner.sexes or part.children else part.sex
+    part.category = "shoes" if "foot" in points else only(corner.categories) or category
+    part.of_lengths = labelled.of_lengths and before is not None
+    if part.subject and points & SHOWN and general[0] != title:
+        # "Body measurements" over an earlier chart says nothing of one that gives a garment's length.
+        general = [
+            replace(said, kinds=said.kinds - {"body"}) if len(said.kinds) == 1 else said for said in general
+        ]
+    said = [corner, title, read_prose(block.below), headings, *general]
+    setting = Setting(said, options, part.notes, part.children, options.category or part.category, before)
+    nearby = [names.title, *block.above[-2::-1], *block.below]
+    own = [*block.above[-1:], *filter(mentions_band, nearby)]
+    for fact in read_facts(block, labelled, setting):
+        label = fact.entry.label
+        fact = replace(
+            fact, variant=(leg_length(label) or label) if part.of_lengths else _variant(fact, title)
+        )
+        part.facts.append(replace(fact, band=find_band(fact, own, bands)))
+    heights = [min(fact.figure.ends) for fact in part.facts if fact.point == "height" and fact.figure]
+    part.children |= min(heights, default=SHORTEST_ADULT) < SHORTEST_ADULT
+
+
+def _is_for_children(labelled: Labelled, titled: bool) -> bool:
+    aged = any(each.heading.point == "age" for each in labelled.measures)
+    return (
+        titled
+        or aged
+        or 2 * sum(is_childs_size(entry.label) for entry in labelled.entries)
+        >= max(1, min(4, len(labelled.entries)))
+    )
+
+
+def _variant(fact: Fact, title: Said) -> str:
+    """Petite, tall or a leg length, from the nearest place that says."""
+    sections = [
+        only(read_prose([text]).variants) for text in (fact.series.section, fact.entry.section) if text
+    ]
+    variants = [fact.variant, fact.entry.qualifier.variant, *sections, only(title.variants)]
+    return next(filter(None, variants), "")
+
+
+def _split_suit(part: Part) -> list[Part]:
+    """A suit's table also measures its trousers, whose waist is not the jacket's."""
+    titles = [*part.block.above, *(series.title for series in part.block.series)]
+    busts = {
+        id(fact.entry): min(fact.figure.ends) for fact in part.facts if fact.point == "bust" and fact.figure
+    }
+    if not busts or not any(
+        say.SUIT.search(say.fold(line)) for line in titles if len(line.split()) <= TITLE_WORDS
+    ):
+        return [part]
+
+    def of_trousers(fact: Fact) -> bool:
+        title = say.fold(f"{fact.series.section} {fact.series.title}")
+        if fact.point in LEGS or say.CATEGORIES["trousers"].search(title):
+            return True
+        if (
+            fact.point not in ("waist", "hip")
+            or fact.kind == "body"
+            or say.CATEGORIES["jacket"].search(title)
+        ):
+            return False
+        # A jacket's waist is within about 12 cm of its chest, and the trousers' about 20 cm under it.
+        narrow = fact.figure is not None and min(fact.figure.ends) < busts.get(id(fact.entry), 0) - 15
+        return narrow or fact.series.heading.doubtful
+
+    series = {id(fact.series) for fact in part.facts if of_trousers(fact)}
+    if not series:
+        return [part]
+    jacket = replace(
+        part, category="jacket", facts=[fact for fact in part.facts if id(fact.series) not in series]
+    )
+    title = f"{part.title} (trousers)".strip()
+    trousers = replace(
+        part,
+        title=title,
+        category="trousers",
+        secondary=True,
+        facts=[fact for fact in part.facts if id(fact.series) in series],
+    )
+    jacket.notes = [*part.notes, f"{part.block.place}: the trousers' measurements are a chart of their own."]
+    return [jacket, trousers]
