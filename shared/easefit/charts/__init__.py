@@ -3,7 +3,7 @@
 1. `tables` turns the file into tables of text cells.
 2. `layout` finds the charts among the rows, whichever way round they are.
 3. `parts` gives each its titles, and `facts` reads each cell as one measurement of one size.
-4. `grouping` decides which parts are one chart, and `assembly` joins their facts into a garment and checks it.
+4. `grouping` decides which parts are one chart, and `assembly` joins their facts into a checked garment.
 
 The stages share `wording`, which says what a heading, a figure or a title means.
 """

@@ -270,7 +270,8 @@ def _second_axis(labels: list[str], series: list[Series]) -> Series | None:
 def _aliases(cell: Cell, series: Series, sized: list[Series], *, own: bool) -> list[str]:
     refuse_date(cell)
     regions = series.heading.regions
-    if is_blank(cell.text) or (own and not regions):
+    # Beside "S/M", the size's own name "4/6" is two sizes. Alone, it could be a waist and a leg.
+    if is_blank(cell.text) or (own and not regions and not any(map(_lettered, sized))):
         return []
     # Shoes have one US size for men and another for women.
     earlier = sized[: sized.index(series)]
