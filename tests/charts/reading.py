@@ -6,12 +6,16 @@ from typing import Any
 import pytest
 
 from easefit.charts.options import ChartOptions
-from easefit.charts.reader import Reading, read_chart
+from easefit.charts.reader import FoundChart, Reading, read_chart, read_charts
 from easefit.files.errors import FileError
 
 
 def read(text: str, **options: Any) -> Reading:
     return read_chart(dedent(text).strip("\n").encode(), "chart", ChartOptions(**options))
+
+
+def charts(text: str, **options: Any) -> list[FoundChart]:
+    return read_charts(text.encode(), "chart", ChartOptions(**options)).charts
 
 
 def summary(text: str, **options: Any) -> str:

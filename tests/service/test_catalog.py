@@ -172,3 +172,16 @@ def test_a_products_own_cut_changes_the_ease_that_a_garments_figures_are_read_wi
     shop.put("tee", {"sizes": ["S", "M", "L"], "category": "top", "garment": {"bust": [94, 102, 110]}})
     shop.merchant("PUT", "/v1/products/baggy", {"garment": "tee", "cut": "relaxed"})
     assert [shop.recommend(name, body={"bust": 94})["size"] for name in ("tee", "baggy")] == ["M", "L"]
+
+
+def test_a_preview_lists_a_pages_charts_and_takes_a_pick_and_lines(shop):
+    chart = {"id": "guide", "text": "Tops\nSize,Body bust\nS,84\nM,88\n\nSkirts\nSize,Waist (cm)\nS,66\nM,70"}
+    listed = shop.merchant("POST", "/v1/previews", {"chart": chart})
+    assert listed["fault"]["code"] == "several_charts"
+    assert [each["title"] for each in listed["charts"]] == ["Tops", "Skirts"]
+    skirts = listed["charts"][1]
+    assert skirts["fault"]["code"] == "kind_needed"
+    chart |= {"pick": "2", "lines": [skirts["lines"][1] | {"kind": "body"}]}
+    assert shop.merchant("POST", "/v1/previews", {"chart": chart})["garment"]["body"]["waist"][0] == [66, 66]
+    imported = shop.merchant("POST", "/v1/imports", {"charts": [chart]})["charts"][0]
+    assert imported["garment"]["category"] == "skirt"

@@ -111,8 +111,8 @@ def _with_heights(rows: list[_Row], name: str, notes: list[str]) -> list[Facts]:
 def _position(row: _Row, places: list[str], lengths: list[Fact]) -> tuple[int, int, int]:
     """Where the file names this size: all the petites may come before all the talls."""
     first = next(iter(row.size.variants[row.variant].values()))
-    cell = row.size.entry.cell if any(first is fact for fact in lengths) else first.entry.cell
-    return places.index(cell.place), cell.row, cell.column
+    entry = row.size.entry if any(first is fact for fact in lengths) else first.entry
+    return places.index(entry.cell.place), *entry.position
 
 
 def _too_many(name: str) -> FileError:

@@ -25,6 +25,8 @@ def group_parts(parts: list[Part]) -> list[list[Part]]:
 
 def _differ(first: Part, second: Part) -> bool:
     pairs = ((first.sex, second.sex), (first.category, second.category))
+    if (first.category == "shoes") != (second.category == "shoes") and (first.facts or second.facts):
+        return all(part.facts or part.category == "shoes" for part in (first, second))
     ages = first.children != second.children and not (first.of_lengths or second.of_lengths)
     return (
         ages

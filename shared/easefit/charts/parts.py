@@ -17,6 +17,9 @@ from easefit.files.errors import FileError
 from easefit.fit.garment import Category
 
 LEGS = {"inseam", "thigh", "rise", "outseam", "leg_opening"}
+# A chart with one of these measurements is not of that category, whatever is written near it.
+UNLIKE = {"bra": {"waist", "hip"}, "shoes": {"bust", "waist", "hip"}, "trousers": {"shoulder", "sleeve"}}
+TITLE_LINES = 5
 
 
 @dataclass
@@ -58,31 +61,53 @@ def read_parts(blocks: list[Block], after: list[str], options: ChartOptions) -> 
         except FileError as error:
             part.fault = error
         parts += _split_suit(part)
-        named = [line for line in block.above if (said := read_prose([line])).sexes or said.children]
+        named = [line for line in titles_of(block) if (said := read_prose([line])).sexes or said.children]
         department = (
             [line for line in named[-1:] if not read_prose([line]).categories] if named else department
         )
     return parts
 
 
+def titles_of(block: Block) -> list[str]:
+    """The lines that may name it. On a page, those further up are menus, advice and other products."""
+    lines = block.above
+    if not block.outline and len(lines) <= TITLE_LINES:
+        return lines
+    headed = [line for line in block.outline if line in lines]
+    last = max((at for at, line in enumerate(lines) if line in headed), default=-1)
+    near = [line for line in lines[last + 1 :] if _is_short(line)]
+    if len(lines) - last > TITLE_LINES:
+        near = [line for line in lines[-1:] if _is_short(line)]
+    said = [read_prose([line]) for line in lines[last + 1 :][-TITLE_LINES:] if _is_short(line)]
+    is_menu = (
+        len({sex for each in said for sex in each.sexes}) > 1
+        or sum(bool(each.categories) for each in said) > 1
+    )
+    return headed if is_menu else headed + near
+
+
+def _is_short(line: str) -> bool:
+    return len(line.split()) <= TITLE_WORDS and not line.endswith((".", "?", "!"))
+
+
+def _names_something(line: str) -> bool:
+    said = read_prose([line])
+    return bool(said.categories or said.sexes or said.children)
+
+
 def _title(block: Block) -> tuple[str, str]:
     """What to call it, and the subject of its own title."""
-    short = [
+    lines = [line for line in titles_of(block) if _is_short(line) or line in block.outline]
+    heading = [line for line in block.outline[-1:] if line in lines]
+    since = lines[lines.index(heading[0]) :] if heading else lines
+    own = (list(filter(_names_something, since)) or heading or list(filter(subject_of, lines)) or lines)[-1:]
+    subject = subject_of(own[0]) if own else ""
+    over = [
         line
-        for line in block.above
-        if len(line.split()) <= TITLE_WORDS and not line.endswith((".", "?", "!"))
+        for line in block.outline
+        if line not in own and (_names_something(line) if subject else subject_of(line))
     ]
-    headed = bool(block.outline) and block.outline[-1] in block.above
-    since = short[short.index(block.outline[-1]) :] if headed and block.outline[-1] in short else short
-    telling = [
-        line for line in since if (said := read_prose([line])).categories or said.sexes or said.children
-    ]
-    own = telling[-1:] or (
-        block.outline[-1:] if headed else list(filter(subject_of, short))[-1:] or short[-1:]
-    )
-    lines = list(dict.fromkeys([*block.outline, *own]))
-    title = " / ".join(list(filter(subject_of, lines))[-2:] or lines[-1:])
-    return title[:200], subject_of(own[0]) if own else ""
+    return " / ".join([*over[-1:], *own] or block.outline[-1:])[:200], subject
 
 
 def _read(
@@ -93,7 +118,10 @@ def _read(
     options: ChartOptions,
     before: Kind | None,
 ) -> None:
-    block, title = part.block, read_prose(part.block.above)
+    block, named = part.block, read_prose(titles_of(part.block))
+    title = replace(
+        read_prose(block.above), sexes=named.sexes, categories=named.categories, children=named.children
+    )
     category = block.category or only(title.categories or headings.categories)
     part.sex, part.category = only(title.sexes or headings.sexes), category
     part.labelled = labelled = label_block(block, part.notes, shoes="shoes" in (category, options.category))
@@ -106,8 +134,10 @@ def _read(
     )
     part.sex = only(corner.sexes or title.sexes) if corner.sexes or part.children else part.sex
     part.category = "shoes" if "foot" in points else only(corner.categories) or category
+    if points & UNLIKE.get(part.category or "", set()):
+        part.category = None
     part.of_lengths = labelled.of_lengths and before is not None
-    if part.subject and points & SHOWN and general[0] != title:
+    if part.subject and points & SHOWN and read_prose(block.above) != general[0]:
         # "Body measurements" over an earlier chart says nothing of one that gives a garment's length.
         general = [
             replace(said, kinds=said.kinds - {"body"}) if len(said.kinds) == 1 else said for said in general
@@ -147,7 +177,7 @@ def _variant(fact: Fact, title: Said) -> str:
 
 def _split_suit(part: Part) -> list[Part]:
     """A suit's table also measures its trousers, whose waist is not the jacket's."""
-    titles = [*part.block.above, *(series.title for series in part.block.series)]
+    titles = [*titles_of(part.block), *(series.title for series in part.block.series)]
     busts = {
         id(fact.entry): min(fact.figure.ends) for fact in part.facts if fact.point == "bust" and fact.figure
     }

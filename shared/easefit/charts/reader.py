@@ -14,12 +14,12 @@ from easefit.charts.layout.find import find_blocks
 from easefit.charts.limits import MAX_COLUMNS, MAX_PHRASES, MAX_TABLES
 from easefit.charts.options import ChartOptions, Line
 from easefit.charts.own_json import read_own_json
-from easefit.charts.parts import Part, read_parts
+from easefit.charts.parts import Part, read_parts, titles_of
 from easefit.charts.tables.extract import Table, read_file
 from easefit.charts.tables.overrides import overridden
 from easefit.charts.wording.cuts import implied_style
 from easefit.charts.wording.figures import read_figure
-from easefit.charts.wording.headings import TOLD
+from easefit.charts.wording.headings import SHOWN, TOLD
 from easefit.charts.wording.prose import only
 from easefit.files.errors import FileError, too_large
 from easefit.fit.checks import GradingError, check_grading
@@ -152,7 +152,9 @@ def _charts(tables: list[Table], name: str, options: ChartOptions) -> Iterator[F
             fault, error.file = error, name
         places = {part.block.place for part in parts}
         if not (garment or fault):
-            unread[""] += [f"{place}: a table that only converts sizes was left out." for place in places]
+            unread[""] += [
+                f"{place}: a table that does not say whom its sizes fit was left out." for place in places
+            ]
             continue
         notes += [note for place in places for note in unread.get(place, ())]
         lines = [line for part in parts for line in _lines(part, numbers[part.block.place])]
@@ -169,7 +171,10 @@ def _charts(tables: list[Table], name: str, options: ChartOptions) -> Iterator[F
 def _garment(
     parts: list[Part], after: list[str], name: str, options: ChartOptions, notes: list[str]
 ) -> Garment | None:
-    """None if the parts only convert sizes, and the names say nothing of the wearer."""
+    """None if nothing in the parts, not even the sizes' names, says whom a size fits."""
+    points = {each.heading.point for part in parts if part.labelled for each in part.labelled.measures}
+    if points and points <= SHOWN and not any(part.children for part in parts):
+        return None
     for part in parts:
         if part.fault:
             raise part.fault
@@ -186,7 +191,9 @@ def _garment(
     bands = list(filter(mentions_band, [*parts[0].block.above, *after]))
     if bands and "height" not in garment.body and not any(fact.band for fact in facts + lengths):
         notes.append(f'{name}: the heights in "{bands[0][:80]}" belong to no size, and were left out.')
-    return _with_cut(garment, [line for part in parts for line in part.block.above], options, name, notes)
+    return _with_cut(
+        garment, [line for part in parts for line in titles_of(part.block)], options, name, notes
+    )
 
 
 def _of_names(part: Part, style: Garment) -> Garment | None:

@@ -88,6 +88,8 @@ def _verdict(group: Group, setting: Setting, children: bool) -> Verdict:
         return "whole" if least >= whole or taken == "whole" else "open"
     if children:
         return "whole"
+    if group[0].kind == "body":  # the smallest size's range may start anywhere
+        least = min(max(fact.figure.ends) for fact in group if fact.figure)
     men = any(said.sexes == {"male"} for said in said_of(group, setting))
     if least < (half if men else SMALLEST_WHOLE * half):
         return "small"

@@ -10,7 +10,7 @@ from easefit.charts.options import FileUnit
 from easefit.charts.wording.figures import PER_UNIT, is_blank, is_date, read_figure
 from easefit.charts.wording.headings import LENGTHS, Heading, heading, leg_length, read_heading
 from easefit.charts.wording.prose import read_prose
-from easefit.charts.wording.vocabulary import SIZE, STRETCHED, fold
+from easefit.charts.wording.vocabulary import CUP, SIZE, STRETCHED, fold
 from easefit.charts.wording.wearers import is_childs_size, read_age
 from easefit.files.errors import FileError
 from easefit.size_names import parse_size
@@ -30,6 +30,7 @@ class Entry:
     section: str
     aliases: list[str]
     remark: str  # the qualifier as written
+    position: tuple[int, int]  # sizes are listed in this order
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,14 @@ def label_block(block: Block, notes: list[str], *, shoes: bool) -> Labelled:
     measures = _as_figures(names, measures, of_lengths)
 
     labels = _labels(names, fill=bool(qualifiers) or any(m.heading.point == "inseam" for m in measures))
+    labels, second = _with_second_part(labels, names, [each for each in rest if each is not names])
     legs = None if qualifiers else _second_axis(labels, [each for each in rest if each is not names])
     if legs and legs.heading.point != "inseam":
         measures = [each for each in measures if each is not legs]
         if all(each.heading.point != "inseam" for each in measures):
             measures.append(replace(legs, heading=Heading("point", "inseam", unit="in")))
     for each in rest:
-        if each.heading.role not in ("point", "size") and each not in (names, legs):
+        if each.heading.role not in ("point", "size") and each not in (names, legs, second):
             what = f'"{each.title}"' if each.title else f"row {each.cells[0].row}, with no heading,"
             notes.append(f"{block.place}: {what} is not a measurement that easefit knows, and was left out.")
 
@@ -82,7 +84,9 @@ def label_block(block: Block, notes: list[str], *, shoes: bool) -> Labelled:
             for each in measures
             if each.heading.point == "age" and each.cells != names.cells and read_age(each.texts[at])
         ]
-        entries.append(Entry(label, names.cells[at], qualifier, block.sections[at], aliases, " ".join(said)))
+        cell = names.cells[at]
+        position = (0, at) if block.two_way else (cell.row, cell.column)
+        entries.append(Entry(label, cell, qualifier, block.sections[at], aliases, " ".join(said), position))
     return Labelled(entries, names, measures, of_lengths, rest)
 
 
@@ -135,6 +139,10 @@ def _resolve(series: list[Series]) -> list[Series]:
     resolved: list[Series] = []
     waist = any(each.heading.point == "waist" for each in series)
     across = any(each.heading.taken in ("half", "width") for each in series)
+    sized = any(each.heading.role == "size" for each in series)
+    points = {each.heading.point for each in series}
+    # A baby is measured lying down, so its height is called its length.
+    babies = "weight" in points and "height" not in points and any(map(is_childs_size, series[0].texts))
     grid = any(each.heading.grid for each in series)
     for each in series:
         found, name = each.heading, fold(each.title)
@@ -147,11 +155,13 @@ def _resolve(series: list[Series]) -> list[Series]:
                 found = replace(found, role="point", point="height")
             elif "taille" in name and not waist:
                 found = replace(found, role="point", point="waist")
+        elif found.point == "length" and not found.kind and babies:
+            found = replace(found, point="height")
         elif ends and _TALLNESS.match(name) and across and 3 < max(ends) < TALLEST_TOP:
             found = replace(found, role="point", point="length")
         elif resolved and (leg := leg_length(each.title)) and (grid or name[0] == "l" or _ticks(each)):
             found = Heading("point", "inseam", variant=leg)
-        elif not each.title and any(other.heading.role == "size" for other in series) and _lettered(each):
+        elif found.role in ("unknown", "qualifier") and sized and _lettered(each):
             found = Heading("size")
         elif resolved and found.role == "qualifier" and ends and resolved[-1].heading.point:
             # "Bust (cm)", then just "inches"
@@ -184,11 +194,8 @@ def _pair_elastic(series: list[Series]) -> list[Series]:
 
 
 def _lettered(series: Series) -> bool:
-    return all(
-        parse_size(part).is_letters or re.fullmatch(r"\dX", part)
-        for text in series.texts
-        for part in text.split("/")
-    )
+    parts = [part for text in series.texts if not is_blank(text) for part in text.split("/")]
+    return bool(parts) and all(parse_size(part).is_letters or re.fullmatch(r"\dX", part) for part in parts)
 
 
 def _ticks(series: Series) -> bool:
@@ -251,6 +258,23 @@ def _labels(names: Series, *, fill: bool) -> list[str]:
         label = "" if is_blank(cell.text) else cell.text.rstrip("*† ")
         labels.append(label or (labels[-1] if fill and labels else ""))
     return labels
+
+
+def _with_second_part(
+    labels: list[str], names: Series, others: list[Series]
+) -> tuple[list[str], Series | None]:
+    """A cup tells apart the rows of one band, and a sleeve those of one collar."""
+    filled = [_last(labels, at) for at in range(len(labels))]
+    if len(set(filled)) == len(filled) or not all(map(read_figure, filled)):
+        return labels, None
+    collars = any(each.heading.point == "neck" for each in (names, *others))
+    for each in others:
+        is_cup = bool(CUP.search(fold(each.title))) and all(text.isalpha() for text in each.texts)
+        if is_cup or (collars and each.heading.point == "sleeve"):
+            joined = [("" if is_cup else " ").join(pair) for pair in zip(filled, each.texts, strict=True)]
+            if len(set(joined)) == len(joined):
+                return joined, each
+    return labels, None
 
 
 def _second_axis(labels: list[str], series: list[Series]) -> Series | None:

@@ -20,6 +20,7 @@ from easefit.charts.wording.wearers import read_age, read_weight
 from easefit.files.errors import FileError
 
 LARGEST_SMALL_IN = 45  # inches; few charts start at a larger girth, so it may be centimetres across
+SHORTEST_TOP = 32  # cm
 WIDEST_SHOULDER = 0.7  # of the chest's girth; a dropped shoulder is about half of it
 # A baby's figure as a share of the smallest adult's, and a teenager's as a share of the largest adult's.
 BABY_SHARE = {"bust": 0.55, "waist": 0.7, "hip": 0.5, "foot": 0.4}
@@ -124,20 +125,36 @@ def _stated_unit(group: Group, setting: Setting) -> FileUnit | None:
     return None if group[0].point == "height" and unit == "in" and smallest(group) > 90 else unit
 
 
-def _possible_units(group: Group, setting: Setting) -> set[FileUnit]:
+def _may_be_halves(group: Group, groups: list[Group], setting: Setting) -> bool:
+    if said_flat(group, setting) or smallest(group) > LARGEST_SMALL_IN:
+        return True
+    # Trousers are named by their waist in inches.
+    named = all(
+        fact.figure and fact.entry.label.isdigit() and abs(int(fact.entry.label) - min(fact.figure.ends)) <= 2
+        for fact in group
+    )
+    measured = stated_kind(group, setting) == "garment" or any(each[0].point in SHOWN for each in groups)
+    taken = group[0].series.heading.taken
+    return taken == "width" or (measured and not named and taken not in ("round", "whole"))
+
+
+def _possible_units(group: Group, groups: list[Group], setting: Setting) -> set[FileUnit]:
     heading, (least, most) = group[0].series.heading, CHART_RANGES[group[0].point].adult
     if setting.children:
         least, most = least * BABY_SHARE.get(group[0].point, 0.25), most * CHILD_SHARE.get(group[0].point, 1)
-    if stated_kind(group, setting) == "body" and heading.taken != "half":
+    across = group[0].point == "bust" and not heading.kind and smallest(group) < least / PER_UNIT["in"]
+    if stated_kind(group, setting) == "body" and heading.taken != "half" and not across:
         least = 50 if group[0].point in ("inseam", "sleeve") and not setting.children else least
     elif heading.taken == "half":
         least, most = least / 2, most / 2
-    elif group[0].point in HALF_OR_WHOLE and (
-        heading.taken not in ("round", "whole")
-        or said_flat(group, setting)
-        or smallest(group) > LARGEST_SMALL_IN
-    ):
+    elif group[0].point in HALF_OR_WHOLE and _may_be_halves(group, groups, setting):
         least /= 2
+    elif (
+        group[0].point == "length"
+        and not setting.children
+        and any(each[0].point == "bust" for each in groups)
+    ):
+        least = SHORTEST_TOP
     bare = [end for fact in group if fact.figure and not fact.figure.unit for end in fact.figure.ends]
     units: tuple[FileUnit, ...] = ("cm", "in", "mm") if group[0].point == "foot" else ("cm", "in")
     return {unit for unit in units if all(least <= end * PER_UNIT[unit] <= most for end in bare)}
@@ -146,7 +163,7 @@ def _possible_units(group: Group, setting: Setting) -> set[FileUnit]:
 def _in_centimetres(groups: list[Group], setting: Setting, place: str) -> list[Group]:
     given, stated = setting.options.unit, [_stated_unit(group, setting) for group in groups]
     possible = [
-        {unit} if unit else _possible_units(group, setting)
+        {unit} if unit else _possible_units(group, groups, setting)
         for group, unit in zip(groups, stated, strict=True)
     ]
     # Heights are in feet or metres whatever the rest is in.

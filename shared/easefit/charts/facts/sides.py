@@ -16,7 +16,7 @@ from easefit.size_names import parse_size
 # By our own reading of shops' body tables, women's and men's: the least and most that M is for, in cm.
 STANDARD_M = {"bust": (82, 108), "waist": (62, 92), "hip": (86, 108)}
 STANDARD_STEP = (3, 10)  # from one letter to the next
-WAIST_UNDER_BUST = (10, 28)
+STANDARD_DIFFERENCE = {("bust", "waist"): (8, 28), ("hip", "waist"): (8, 34), ("hip", "bust"): (-8, 16)}
 SHORT_SLEEVE = 35  # cm
 
 
@@ -34,7 +34,8 @@ def stated_kind(group: Group, setting: Setting) -> Kind | None:
 
 def with_kinds(groups: list[Group], setting: Setting, place: str) -> list[Group]:
     stated = [
-        "garment" if _only_a_garments(group, setting) else stated_kind(group, setting) for group in groups
+        "garment" if _only_a_garments(group, groups, setting) else stated_kind(group, setting)
+        for group in groups
     ]
     pairs, given = list(zip(groups, stated, strict=True)), setting.options.kind
     telling = {kind for group, kind in pairs if group[0].point in POINTS and group[0].point not in WEARERS}
@@ -63,15 +64,17 @@ def _is_flat_width(group: Group) -> bool:
     return bounds is not None and (taken == "half" or (across and smallest(group) < bounds[0]))
 
 
-def _only_a_garments(group: Group, setting: Setting) -> bool:
-    """A width, or a sleeve or leg that is shorter than any adult's limb."""
+def _only_a_garments(group: Group, groups: list[Group], setting: Setting) -> bool:
+    """A width, or a figure too small for any adult, is a garment's whatever the prose round it says."""
     point = group[0].point
-    short = (
-        point in ("sleeve", "inseam")
-        and not setting.children
-        and smallest(group) < CHART_RANGES[point].body[0]
-    )
-    return (short and group[0].series.heading.kind != "body") or _is_flat_width(group)
+    if _is_flat_width(group):
+        return True
+    if setting.children or group[0].series.heading.kind == "body":
+        return False
+    if point in ("sleeve", "inseam"):
+        return smallest(group) < CHART_RANGES[point].body[0]
+    cut = any(each[0].point in SHOWN for each in groups)
+    return cut and _is_trunk(group) and smallest(group) < SMALLEST_WHOLE * HALF_OR_WHOLE[point][0]
 
 
 def _girths_kind(group: Group, groups: list[Group], setting: Setting, place: str) -> Kind:
@@ -79,9 +82,11 @@ def _girths_kind(group: Group, groups: list[Group], setting: Setting, place: str
     trunk = list(filter(_is_trunk, groups))
     cut = bool(points.keys() & SHOWN)
     ranges = [each for each in trunk if _are_body_ranges(each, setting)]
-    if any(each is group for each in ranges) or (ranges and not cut and not any(map(_is_flat_width, groups))):
+    twice = any(each[0].point == group[0].point for each in ranges)
+    flat = any(map(_is_flat_width, groups))
+    if any(each is group for each in ranges) or (ranges and not flat and not (twice and cut)):
         return _inferred("body", "its ranges follow a standard body table", setting, place)
-    if any(map(_is_flat_width, groups)):
+    if flat or twice:
         return "garment"
     if not cut and points.keys() & {"underbust", *WEARERS} and "shoulder" not in points:
         return _inferred("body", "it describes the wearer, and gives no garment's length", setting, place)
@@ -140,13 +145,17 @@ def _are_body_ranges(group: Group, setting: Setting) -> bool:
 
 
 def _is_standard_body(points: dict[str, Group]) -> bool:
-    if (
-        not {"bust", "waist"} <= points.keys()
-        or "shoulder" in points
-        or any(map(_against_standard, points.values()))
-    ):
+    """Two girths or more, of the size and the proportions of a body."""
+    if points.keys() & {"shoulder", "thigh"} or any(map(_against_standard, points.values())):
         return False
-    return WAIST_UNDER_BUST[0] <= smallest(points["bust"]) - smallest(points["waist"]) <= WAIST_UNDER_BUST[1]
+    if "bust" not in points and "inseam" in points:  # trousers are measured in the same places
+        return False
+    pairs = [(upper, lower) for upper, lower in STANDARD_DIFFERENCE if {upper, lower} <= points.keys()]
+    gaps = (
+        (smallest(points[upper]) - smallest(points[lower]), STANDARD_DIFFERENCE[upper, lower])
+        for upper, lower in pairs
+    )
+    return bool(pairs) and all(least <= gap <= most for gap, (least, most) in gaps)
 
 
 def _against_standard(group: Group) -> int:

@@ -10,8 +10,9 @@ from easefit.charts.layout.blocks import Block, Cell, Series
 from easefit.charts.layout.grid import distinct, names_a_point
 from easefit.charts.wording import vocabulary as say
 from easefit.charts.wording.figures import Figure, is_blank, read_figure
-from easefit.charts.wording.headings import Heading, heading, read_heading
-from easefit.charts.wording.wearers import is_numeric, read_weight
+from easefit.charts.wording.headings import Heading, heading, read_heading, units_in
+from easefit.charts.wording.prose import only
+from easefit.charts.wording.wearers import UNITS, WEIGHT_UNITS, is_numeric, read_weight
 
 Cells = list[list[Cell]]
 
@@ -84,18 +85,24 @@ def _band_by_cup(cells: Cells) -> Block | None:
     if not places:
         return None
 
-    def named(band: Callable[[int], float]) -> list[Cell]:
-        return [rows[index][at]._replace(text=f"{band(index):g}{cups[at]}") for index, at in places]
-
-    def regional(at: int) -> Heading:
-        return Heading("size", regions=heading(titles[at]).regions)
-
-    series = [_series("Size", regional(bands[0]) if bands else Heading("size"), named(band))]
+    busts = [rows[index][at] for index, at in places]
+    named = any(_BRA.fullmatch(cell.text) for cell in busts)
+    names = (
+        busts
+        if named
+        else [rows[index][at]._replace(text=f"{band(index):g}{cups[at]}") for index, at in places]
+    )
+    series = [
+        _series("Size", Heading("size", regions=heading(titles[bands[0]]).regions if bands else ()), names)
+    ]
+    # Another region's band goes with that region's cups, which are not these.
+    series += [
+        _series(titles[at], Heading("unknown"), [rows[index][at] for index, _ in places]) for at in bands[1:]
+    ]
     for at in tapes:
         meaning = Heading("point", "underbust", "body", heading(titles[at]).unit)
         series.append(_series(titles[at], meaning, [rows[index][at] for index, _ in places]))
-    busts = [rows[index][at] for index, at in places]
-    if not any(_BRA.fullmatch(cell.text) for cell in busts):
+    if not named:
         unit = heading(_title(cells, depth - 1, min(cups))).unit
         series.append(_series("Bust", Heading("point", "bust", "body", unit), busts))
     return replace(_block(series), category="bra", two_way=True)
@@ -132,13 +139,15 @@ def _names_in_cells(cells: Cells) -> Block | None:
     inside = [cell for row in cells[top:] for cell in row[left:] if not is_blank(cell.text)]
     if (
         not (top and left)
-        or len(inside) < 5
+        or len(inside) < 4
         or len(cells) - top < 2
         or not all(_names(cell.text) for cell in inside)
     ):
         return None
     is_bra = all(_BRA.fullmatch(cell.text) for cell in inside)
-    said = " ".join(distinct([cell.text for row in cells[:top] for cell in row if not is_numeric(cell.text)]))
+    said = say.fold(
+        " ".join(distinct([cell.text for row in cells[:top] for cell in row if not is_numeric(cell.text)]))
+    )
     read = read_figure if is_bra else read_weight
     down = next(filter(all, ([read_figure(row[at].text) for row in cells[top:]] for at in range(left))), None)
     across = next(filter(all, ([read(cell.text) for cell in row[left:]] for row in cells[:top])), None)
@@ -163,7 +172,12 @@ def _names_in_cells(cells: Cells) -> Block | None:
     )
     series = [_series("Size", Heading("size"), [cell for cell, _, _ in ordered])]
     for axis, point in enumerate(("underbust", "bust") if is_bra else ("height", "weight")):
-        unit = heading(f"{point} ({re.sub(r'[()]', ' ', said)})").unit if point != "height" else None
+        stated = (
+            [unit for unit in WEIGHT_UNITS if UNITS[unit].search(said)]
+            if point == "weight"
+            else units_in(said)
+        )
+        unit = only(stated)
         spans = [cell._replace(text=_hull((first, second)[axis])) for cell, first, second in ordered]
         series.append(_series(point.title(), Heading("point", point, "body", unit), spans))
     return replace(_block(series), category="bra" if is_bra else None, two_way=True)

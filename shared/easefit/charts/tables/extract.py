@@ -76,10 +76,13 @@ def _split(text: str, name: str) -> Iterable[list[str]]:
     aligned = len(re.findall(r"(?m)^.*?\S  +\S", text[:65_536]))
     if separator and (separator != "," or 2 * sum("," in line for line in text.splitlines()) > aligned):
         return split_rows(io.StringIO(text, newline=""), separator, name)
-    # It was pasted from a page or a PDF. A sentence stays whole.
+    # It was pasted from a page or a PDF. A sentence, or a label with one value, stays whole.
     gap = re.compile(r"\s{2,}" if aligned > 1 else r"\s+(?!\(|(?:cm|in)\b)")
     lines = text.splitlines()
-    rows = [[line] if re.search(r"[a-z]{3}[.!]\s*$", line) else gap.split(line.strip()) for line in lines]
+    rows = [
+        [line] if re.search(r"([a-z]{3}[.!]|: \S+( cm| in)?)\s*$", line) else gap.split(line.strip())
+        for line in lines
+    ]
     for row, below in pairwise(rows):
         if 1 < len(row) == len(below) - 1 and all(map(is_entry, row)) and not is_entry(below[0]):
             row.insert(0, "")  # the sizes stand over the figures, and nothing over their headings

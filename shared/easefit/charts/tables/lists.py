@@ -1,6 +1,7 @@
 """Tables that are written as lines: labels with their values, or one cell on each line."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from easefit.charts.wording import vocabulary as say
@@ -15,6 +16,7 @@ CAPTION = 7  # the level of a heading that is one table's alone
 ONE_SIZE = "One size"
 LONGEST_CELL, LONGEST_LINE, WIDEST = 40, 400, 30
 
+_FIGURE_FIRST = re.compile(r"\W?\d")
 _LETTERS = r"(?:\d?x{0,5}[sl]|m|\dx|sm|med|md|lg|pp?|g{1,3}|(?:x+|\dx|extra)?[- ]?(?:small|large)|medium)"
 _NUMBERED = r"(?:(?:us|uk|eu|au|w) ?)?\d{1,3}(?:[/-]\d\d?)?[a-z]?"
 _NAME = rf"(?:{_LETTERS}(?: ?[/-] ?{_LETTERS})?|(?:one|free)[- ]?size|os|{_NUMBERED})"
@@ -37,10 +39,13 @@ _SIZED_VALUE = re.compile(
 
 def tables_among(lines: list[str]) -> Iterator[str | Rows]:
     """The lines, with a table in place of each run of them that spells one."""
+    figures = [at for at, line in enumerate(lines) if _FIGURE_FIRST.match(line)]
     at = 0
     while at < len(lines):
-        rows, end = _folded(lines, at) or _listed(lines, at) or ([], at + 1)
-        yield rows or lines[at]
+        # Most of a page is menus and prose, which is far from any line that could be a cell.
+        near = bisect(figures, at + 2 * WIDEST) - bisect(figures, at) > 2
+        rows, end = (near and _folded(lines, at)) or _listed(lines, at) or ([], at + 1)
+        yield from [rows] if rows else lines[at:end]
         at = end
 
 
@@ -100,6 +105,8 @@ def _measures(pairs: list[tuple[str, str]]) -> bool:
 
 
 def _listed(lines: list[str], start: int) -> tuple[Rows, int] | None:
+    if not (_SIZE.fullmatch(lines[start]) or say.ANY_POINT.search(say.fold(lines[start]))):
+        return None
     sizes: dict[str, dict[str, str]] = {}
     current, end = "", start
     for at in range(start, len(lines)):
@@ -127,7 +134,7 @@ def _listed(lines: list[str], start: int) -> tuple[Rows, int] | None:
             or "height" in points
             or any(say.MODEL.search(say.fold(line)) for line in before[-1:])
         ):
-            return None
+            return [], end
         said = [_SIZE_IN_PROSE.search(line) for line in before if not say.MODEL.search(say.fold(line))]
         name = next(iter(sizes)) or next((match["name"] for match in said[::-1] if match), ONE_SIZE)
         sizes = {name: next(iter(sizes.values()))}

@@ -4,12 +4,15 @@ import re
 import warnings
 from collections.abc import Iterator
 from html.parser import HTMLParser
+from itertools import chain, islice
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, Tag
 
 from easefit.charts.limits import MAX_CELLS, MAX_COLUMNS, MAX_DEPTH, MAX_MARKDOWN_CHARACTERS, MAX_TAGS
 from easefit.charts.tables.lists import CAPTION, Item
+from easefit.charts.wording import vocabulary as say
+from easefit.charts.wording.figures import read_figure
 from easefit.files.errors import FileError, too_large
 
 _UNSEEN = {"script", "style", "template", "head", "nav", "select", "svg", "footer", "del", "s", "strike"}
@@ -59,10 +62,28 @@ def read_page(html: str, name: str) -> Iterator[Item]:
             yield prose
         line = []
         if isinstance(item, Tag) and item.name == "table":
-            yield from ((CAPTION, _text(caption)) for caption in item.find_all("caption", limit=1))
+            caption = item.find("caption")
+            if title := _text(caption) if isinstance(caption, Tag) else _tab_name(item):
+                yield CAPTION, title
             yield _rows(item, name)
         elif isinstance(item, Tag) and (title := _text(item)):
             yield _HEADINGS[item.name], title
+
+
+def _tab_name(table: Tag) -> str:
+    """Tabs are named in a row of buttons, so only the id of a table's panel says which tab it is."""
+    for tag in islice(chain([table], table.parents), 4):
+        names = (
+            str(value)
+            for key, value in tag.attrs.items()
+            if key in ("id", "aria-label") or key.startswith("data-")
+        )
+        words = say.fold(" ".join(names)[:200].replace("-", " "))
+        patterns = (*say.SEXES.values(), say.CHILDREN, say.ANY_CATEGORY, say.CM, say.INCH)
+        if found := [match[0] for pattern in patterns if (match := pattern.search(words))]:
+            shared = len(tag.find_all("table", limit=2)) > 1 or tag.find(list(_HEADINGS))
+            return "" if shared else " ".join(dict.fromkeys(found)).capitalize()
+    return ""
 
 
 class _Depth(HTMLParser):
@@ -148,7 +169,15 @@ def _rows(table: Tag, name: str) -> list[list[str]]:
             for covered in below:
                 covered.update(spread)
             column += across
-    return [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
+    rows = [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
+    return [_without_twins(row, len(rows[0])) for row in rows]
+
+
+def _without_twins(row: list[str], width: int) -> list[str]:
+    """A page that switches units may have two cells for each figure, and hide one of them."""
+    joined = [f"{one} / {other}" for one, other in zip(row[1::2], row[2::2], strict=False)]
+    figures = [read_figure(text) for text in joined] if len(row) > width and len(row) % 2 else []
+    return [row[0], *joined] if figures and all(each and each.unit == "cm" for each in figures) else row
 
 
 def _span(cell: Tag, attribute: str) -> int:

@@ -1,6 +1,7 @@
 """Puts what the merchant has said of rows and columns in place of the file's own headings."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from easefit.charts.options import Line
 from easefit.charts.tables.extract import Table
@@ -66,7 +67,7 @@ def _rewrite(table: Table, line: Line) -> bool:
         at = line.row - 1 + (0 < table.added <= line.row)
         return at < len(rows) and _rewrite_row(rows[at], text)
     if line.column:
-        return line.column <= len(rows[0]) and _rewrite_column(table, line.column - 1, text)
+        return line.column <= len(rows[0]) and _rewrite_column(table, line.column - 1, text, line.heading)
     wanted = " ".join((line.heading or "").casefold().split())
     places = [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell.casefold() == wanted]
     for row, column in places:
@@ -77,7 +78,7 @@ def _rewrite(table: Table, line: Line) -> bool:
         elif any(map(is_numeric, beside)) and not (below and all(map(is_numeric, below[:1]))):
             _rewrite_row(rows[row], text)
         else:
-            _rewrite_column(table, column, text)
+            _rewrite_column(table, column, text, line.heading)
     return bool(places)
 
 
@@ -88,9 +89,20 @@ def _rewrite_row(row: list[str], text: str) -> bool:
     return True
 
 
-def _rewrite_column(table: Table, column: int, text: str) -> bool:
-    for at, row in enumerate(table.rows):
-        is_title = len(set(filter(None, row))) < 2 and not any(map(is_numeric, row))
-        if at + 1 == table.added or (not is_title and (not text or _is_header(row))):
-            row[column] = text
-    return True
+def _rewrite_column(table: Table, column: int, text: str, heading: str | None) -> bool:
+    """Where charts stand one under another, a heading says which of them is meant."""
+    found = False
+    for _, run in groupby(
+        enumerate(table.rows, 1), lambda each: each[0] != table.added and _is_title(each[1])
+    ):
+        rows = [(number, row) for number, row in run if number == table.added or not _is_title(row)]
+        headers = [row for number, row in rows if number == table.added or _is_header(row)]
+        written = " ".join(row[column] for row in headers).casefold().split()
+        if not heading or set(heading.casefold().split()) & set(written):
+            for row in headers if text else [row for _, row in rows]:
+                row[column], found = text, True
+    return found
+
+
+def _is_title(row: list[str]) -> bool:
+    return len(set(filter(None, row))) < 2 and not any(map(is_numeric, row))

@@ -178,18 +178,16 @@ def _heading(folded: str) -> Heading:
 
     tokens = re.findall(r"[a-z]+", folded.replace("u.s.", "us").replace("u.k.", "uk"))
     regions = tuple(dict.fromkeys(say.REGIONS[token] for token in tokens if token in say.REGIONS))
+    if say.MARGINS.search(folded):
+        return replace(found, role="bookkeeping")
     if say.SIZE.search(folded) and say.NOT_OUR_SIZE.search(folded):
         found = replace(found, regions=regions)
     elif say.SIZE.search(folded):
         if re.search(r"\bde [a-z]", folded):  # "talla de pantalón"
             regions = tuple(region for region in regions if region != "DE")
         return replace(found, role="size", regions=regions)
-    others = " ".join(token for token in tokens if token not in say.REGIONS)
-    if (
-        others != " ".join(tokens)
-        and re.fullmatch(r"( ?\b(wom[ae]n|m[ae]n|ladies|kids|[smw]|cm))*", others)
-        and (not others or (len(others) > 1 and not re.search(r"\d", folded)))
-    ):
+    others = [token for token in tokens if token not in say.REGIONS]
+    if len(others) < len(tokens) and (not others or _only_says_whose(others, folded)):
         return replace(found, role="size", regions=regions)
     if say.BOOKKEEPING.match(folded) or _SIGN.match(folded):
         return replace(found, role="bookkeeping")
@@ -200,6 +198,14 @@ def _heading(folded: str) -> Heading:
     if qualifies and not _left_over(say.LENGTH_VARIANT.sub(" ", name)):
         return replace(found, role="qualifier", variant=variant)
     return found
+
+
+def _only_says_whose(words: list[str], folded: str) -> bool:
+    """As in "US Men's", "UK equivalent" and "JP (cm)", but not in "US 8" or "US M"."""
+    rest = " ".join(words)
+    for pattern in (*say.SEXES.values(), say.CHILDREN, say.GENERIC):
+        rest = pattern.sub(" ", rest)
+    return len("".join(words)) > 1 and not re.search(r"\d", folded) and not _left_over(rest)
 
 
 def leg_length(text: str) -> str | None:
@@ -246,4 +252,4 @@ def _point(name: str, found: Heading) -> Dimension | None:
 def _left_over(text: str) -> bool:
     for pattern in (*_QUALIFIERS, say.FILLER):
         text = pattern.sub(" ", text)
-    return bool(re.search(r"[^\W\d]{2}|\d\d", text))
+    return bool(re.search(r"[^\W\d]{2}|\d\d|[\u3040-\u9fff]", text))

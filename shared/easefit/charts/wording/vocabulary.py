@@ -42,6 +42,7 @@ def words(pattern: str) -> re.Pattern[str]:
 HEADINGS, PROSE = table("headings"), table("prose")
 
 POINTS = {name: words(table("measurements")[name]) for name in CHART_RANGES}
+ANY_POINT = words("|".join([*table("measurements").values(), HEADINGS["width"]]))
 SEXES: dict[Sex, re.Pattern[str]] = {sex: words(table("sexes")[sex]) for sex in get_args(Sex)}
 CATEGORIES: dict[Category, re.Pattern[str]] = {
     name: words(table("categories")[name]) for name in get_args(Category)
@@ -69,7 +70,7 @@ LENGTH_VARIANT = words(rf"(x-? ?|extra )?({HEADINGS['variant']})(?![ -](sleeve|f
 _MEASUREMENTS_OF = rf"({PROSE['measurements_of']})( [a-z']+){{0,4}}? (l')?"
 BODY_PROSE = words(f"{PROSE['body']}|{_MEASUREMENTS_OF}({PROSE['the_body']})")
 GARMENT_PROSE = words(f"{PROSE['garment']}|{_MEASUREMENTS_OF}({PROSE['the_garment']})")
-DENIAL = re.compile(rf"\b(({PROSE['denial']})\b|{PROSE['comparison']})[^.;:()]*")
+DENIAL = re.compile(rf"\b(({PROSE['denial']})\b|{PROSE['comparison']})[^.;:()]*|{PROSE['beside_the_point']}")
 
 CM = re.compile(r"(?<![a-z\d])(?<!\d )(cms?|[cz]entimet[a-z]+)(?![a-z])")
 MM = re.compile(r"(?<![a-z\d])(?<!\d )(mm|millimet[a-z]+)(?![a-z])")

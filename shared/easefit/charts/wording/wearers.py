@@ -13,7 +13,7 @@ AGE_UNITS: tuple[FileUnit, ...] = ("years", "months")
 
 _SAY = {key: unaccented(words) for key, words in table("figures").items()}
 UNITS = {unit: re.compile(rf"(?<![a-z])(?:{_SAY[unit]})(?![a-z])\.?") for unit in WEIGHT_UNITS + AGE_UNITS}
-_STONES = re.compile(rf"(\d+) ?(?:{_SAY['st']}) ?(\d\d?)(?![\d.])( ?(?:{_SAY['lb']}))?")
+_STONES = re.compile(rf"(\d+(?:\.\d+)?) ?(?:{_SAY['st']}) ?(\d\d?)?(?![\d.a-km-z])( ?(?:{_SAY['lb']}))?")
 _NEWBORN = re.compile(_SAY["newborn"])
 _CHILDS_HEIGHT = re.compile(r"(86|92|98|104|110|116|122|128)([/-]\d+)?")
 
@@ -21,10 +21,12 @@ _CHILDS_HEIGHT = re.compile(r"(86|92|98|104|110|116|122|128)([/-]\d+)?")
 @lru_cache(maxsize=4096)
 def read_weight(text: str) -> Figure | None:
     """Of two units, kilograms are taken."""
-    plain = _STONES.sub(lambda match: f"{14 * int(match[1]) + int(match[2])} lb", fold(text))
+    plain = fold(text)
+    if any(match[2] for match in _STONES.finditer(plain)):
+        plain = _STONES.sub(lambda match: f"{14 * float(match[1]) + int(match[2] or 0):g} lb ", plain)
     parts = [
         _with_unit(part, WEIGHT_UNITS)
-        for part in re.split(r"[()|]|(?<=[a-z.]) ?/|(?<=[gsb]) (?=\d)", plain)
+        for part in re.split(r"[()|]|(?<=[a-z.]) ?/|(?<=[gsb]) (?=\d|up )", plain)
         if part.strip()
     ]
     found = [figure for figure in parts if figure]
