@@ -50,7 +50,8 @@ def test_a_chart_in_another_unit_is_the_same_chart_wherever_it_stands():
 
 
 def test_a_tab_is_named_by_its_panel_and_not_by_the_buttons():
-    page = f'<button>Men</button><button>Women</button><div id="tab-men">{TOPS}</div><div id="women">{TOPS}</div>'
+    page = "<button>Men</button><button>Women</button>"
+    page += f'<div id="tab-men">{TOPS}</div><div id="women">{TOPS}</div>'
     assert [chart.garment.sex for chart in charts(page)] == ["male", "female"]
 
 

@@ -101,6 +101,7 @@ def _title(block: Block) -> tuple[str, str]:
     heading = [line for line in block.outline[-1:] if line in lines]
     since = lines[lines.index(heading[0]) :] if heading else lines
     own = (list(filter(_names_something, since)) or heading or list(filter(subject_of, lines)) or lines)[-1:]
+    own = [line.partition(": ")[0] if line.count(": ") > 2 else line for line in own]  # a row of sizes
     subject = subject_of(own[0]) if own else ""
     over = [
         line
