@@ -22,7 +22,7 @@ def main(folder: Path) -> None:
     terms = []
     for row in rows:
         height, weight, age = (float(row[name]) for name in ("height", "weight", "age"))
-        body = estimate(Body(sex="female", age=age, weight=weight, tape={"height": height})).bodies[:, 0]
+        body = estimate(Body(sex="female", age=age, weight=weight, tape={"height": height})).median
         girth = np.mean([body[INDEX[name]] for name in ("bust", "waist", "hip")])
         terms.append((1, girth - TYPICAL_GIRTH, height - TYPICAL_HEIGHT))
     coefficients = np.linalg.lstsq(terms, [int(row["size"]) for row in rows])[0]

@@ -14,6 +14,8 @@ _SPELLINGS = _WORDS | {"med": "m", "regular": "", "reg": ""}
 
 _GRID = re.compile(r"w? ?(\d\d) ?w? ?[x×/ -]? ?l? ?(\d\d) ?l?")  # waist × inseam
 _BAND_AND_CUP = re.compile(r"(\d{2,3}) ?-? ?([a-n]{1,4})")
+_CUP_AND_BAND = re.compile(r"(?:jp ?)?(aa|[a-k]) ?-?([6-9][05]|1[01][05])")  # as in Japan
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _WITH_REGION = re.compile(rf"(?P<before>{_REGION})? ?(?P<size>\d.*?|{_LETTERS}) ?\(?(?P<after>{_REGION})?\)?")
 _RANGE = re.compile(r"(\d{1,3}) ?([-–—/]) ?(\d{1,3})")
 
@@ -25,6 +27,25 @@ _SIZE = rf"(?:{_LETTERS}|\d+x?)"
 _SHORT = re.compile(rf"\b(?:petite|short|kurz|p ?{_SIZE}|{_SIZE} ?p|\d\d ?s)\b")
 _TALL = re.compile(rf"\b(?:tall|long|lang|{_SIZE} ?t|\d\d ?l)\b")
 
+# The ways to write a width and then a length or a cup, besides a waist and an inseam.
+_LENGTH_WORD = r"(?:(?:x-?|extra )?(?:tall|long|short)|petite|reg(?:ular)?|standard|kurz|lang|normal)"
+_HALVES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<first>1[3-9](?:[.,]\d+| ?[½¼¾]| 1/2)?|2[0-2](?:[.,]5|½)?) ?[x×/ (-] ?"
+        r"(?P<second>3\d(?: ?[/-] ?3\d)?)\)?",
+        rf"(?P<first>.+?)[ /(-]+(?P<second>{_LENGTH_WORD})\)?",
+        rf"(?P<second>{_LENGTH_WORD})[ /-]+(?P<first>.+)",
+        r"(?P<first>\d{1,3}) ?-? ?(?P<second>(?!x$)[a-vx]{1,4}(?:/[a-n]{1,4})?)",
+        rf"(?P<first>{_LETTERS}|\dx) ?(?P<second>[pt])",
+        rf"(?P<second>p) ?(?P<first>{_LETTERS}|\d+)",
+    )
+]
+_AGE = re.compile(
+    r"(?:age[sd]? ?)?(?P<low>\d\d?(?:\.5)?)(?: ?[a-z]* ?(?:[-–/]|to) ?(?P<high>\d\d?))? ?"
+    r"(?:(?P<months>m|mos?|mths?|months?|mois|monate?|mes[ei]s?)|y|yrs?|years?|t|a|ans?|j|jahre?|años|anni)\.?"
+)
+
 _LETTERS_WITHIN = re.compile(r"(?<![a-z\d])(p?)(?:(\d)x|(x*))([sml])(?=[pt]?(?![a-z\d]))")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
@@ -35,6 +56,8 @@ class SizeName:
     other_keys: tuple[str, ...]  # the keys of M and UK 12, for "M (UK 12)"
     region: str | None  # "UK"
     parts: tuple[str, ...]  # in lower case: a waist and an inseam, a band and a cup, or a single part
+    halves: tuple[str, str]  # as written: 34 and 32, 16 and 34/35, 40 and R, M and Tall, or M and nothing
+    ages: tuple[float, float] | None  # in years, for "3-4Y", "6M" or "2T"
     covers: tuple[str, ...]  # 12, 14 and 16 for "12-16"; any other name covers only itself
     length: Length
     family: str | None  # what sizes that are graded from one another share, such as "petite" or "/32"
@@ -45,7 +68,10 @@ class SizeName:
 
 @lru_cache(maxsize=4096)
 def parse_size(name: str) -> SizeName:
-    text = " ".join(name.casefold().split())
+    written = " ".join(name.translate(_FULL_WIDTH).split())
+    if japanese := _CUP_AND_BAND.fullmatch(written.casefold()):
+        written = f"JP {japanese[2]}{japanese[1].upper()}"
+    text = written.casefold()
     region, size = None, text
     if match := _WITH_REGION.fullmatch(text):
         region, size = match["before"] or match["after"], match["size"]
@@ -57,6 +83,8 @@ def parse_size(name: str) -> SizeName:
         other_keys=tuple(_key(each.strip()) for each in two_names.groups()) if two_names else (),
         region=region and region.upper(),
         parts=two_parts.groups() if two_parts else (size,),
+        halves=_halves(written[slice(*match.span("size"))] if match and region else written),
+        ages=_ages(text),
         covers=_covers(name),
         length="short" if _SHORT.search(text) else "tall" if _TALL.search(text) else "regular",
         family=family,
@@ -69,10 +97,32 @@ def parse_size(name: str) -> SizeName:
 def _key(text: str) -> str:
     if grid := _GRID.fullmatch(text):
         return f"{grid[1]}/{grid[2]}"
+    text = re.sub(r"(?<=\d)(?: ?½| 1/2|,5\b)", ".5", text)
+    if collar := _HALVES[0].fullmatch(text):
+        text = f"{collar['first']}+{collar['second'].replace('-', '/')}"
     words = [_SPELLINGS.get(word, word) for word in re.findall(rf"[^\W\d_]+|{_NUMBER.pattern}|[/+½]", text)]
     # The length goes last, so that "Petite M" is "M Petite". XXL is then spelled 2XL.
     joined = "".join(sorted(words, key=lambda word: word in ("petite", "tall", "short", "long")))
     return re.sub(r"^x{2,}(?=[sl])", lambda xs: f"{len(xs[0])}x", joined)
+
+
+def _halves(size: str) -> tuple[str, str]:
+    if grid := _GRID.fullmatch(size.casefold()):
+        return grid[1], grid[2]
+    for pattern in _HALVES:
+        if match := pattern.fullmatch(size):
+            return match["first"], match["second"]
+    return size, ""
+
+
+def _ages(text: str) -> tuple[float, float] | None:
+    if text in ("nb", "newborn", "new born"):
+        return 0, 0
+    if not (match := _AGE.fullmatch(text)):
+        return None
+    years = 1 / 12 if match["months"] else 1
+    low, high = float(match["low"]) * years, float(match["high"] or match["low"]) * years
+    return (low, high) if low <= high <= 18 and (high <= 3 or not match["months"]) else None
 
 
 def _covers(name: str) -> tuple[str, ...]:

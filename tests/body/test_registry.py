@@ -29,7 +29,7 @@ def test_a_measurement_is_a_field_and_a_column_with_a_range(name):
     assert understand(msgspec.json.decode(json.dumps({name: low}), type=Answers)).tape == {name: low}
     assert understand(answers_from({name: str(10 * low)}, {name: "mm"})).tape == {name: low}
     with pytest.raises(InputError) as refusal:
-        understand(Answers(**{name: low - 1}))
+        understand(Answers(age=30, **{name: low - 1}))
     assert refusal.value.field == name
 
 

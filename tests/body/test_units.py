@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from easefit.body.answers import Answers, understand
 from easefit.body.bra import read_bra
+from easefit.body.report import describe
 from easefit.body.units import centimetres, kilograms
 from easefit.errors import InputError
 
@@ -52,18 +53,17 @@ def test_an_impossible_length_is_refused_by_name(field, value):
 )
 def test_inches_sent_as_centimetres_get_a_hint(field, inches):
     with pytest.raises(InputError, match=f'"{inches}in"'):
-        understand(Answers(**{field: inches}))
+        describe(understand(Answers(**{field: inches})))
 
 
 def test_one_bra_size_is_one_body_in_every_region():
-    for text in ("34B", "UK 34B", "eu 75b", "75 B", "FR 90B", "34B (US)"):
+    for text in ("34B", "UK 34B", "eu 75b", "75 B", "FR 90B", "34B (US)", "C75", "７５Ｂ", "AU 12B"):
         assert read_bra(text) == pytest.approx((75, 90.7), abs=0.8)
     assert read_bra("UK 32F") == read_bra("US 32G")
 
 
-def test_a_cup_that_differs_by_region_is_not_guessed():
-    with pytest.raises(InputError, match="US 34G or UK 34G"):
-        read_bra("34G")
+def test_a_cup_that_differs_by_region_is_taken_to_lie_between():
+    assert read_bra("US 34G")[1] < read_bra("34G")[1] < read_bra("UK 34G")[1]
 
 
 @pytest.mark.parametrize("value", [float("nan"), float("inf"), "nan", "n/a", ""])

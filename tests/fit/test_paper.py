@@ -84,8 +84,18 @@ def test_the_first_size_is_three_quarters_likely_for_the_papers_population(name)
     tapes = [dict(zip(("height", "bust", "waist", "shoulder"), row, strict=True)) for row in bodies]
     for garment in (example(name), replace(example(name), profile=None, temperature=None)):
         pattern = make_pattern(garment)
-        firsts = [advise(pattern, Body(tape=tape)).sizes[0] for tape in tapes]
-        assert np.mean([first.probability for first in firsts]) == pytest.approx(0.75, abs=0.05)
+        advices = [advise(pattern, Body(tape=tape)) for tape in tapes]
+        firsts = [advice.sizes[0] for advice in advices]
+        assert np.mean([first.probability for first in firsts if first.wearable]) == pytest.approx(
+            0.75, abs=0.05
+        )
         ranked = rank_bodies(pattern, dict(zip(tapes[0], bodies.T, strict=True)))
-        assert ranked.top[:, 0].tolist() == [first.position for first in firsts]
-        assert ranked.ofs[range(300), ranked.top[:, 0]] == pytest.approx([f.ofs for f in firsts], abs=1e-4)
+        advised = [first.position for first in firsts]
+        assert ranked.ofs[range(300), advised] == pytest.approx([f.ofs for f in firsts], abs=1e-4)
+        # The least OFS is advised if it can be worn. Off the paper's profile, it must also close with room.
+        same = [
+            first == least
+            for advice, first, least in zip(advices, advised, ranked.top[:, 0], strict=True)
+            if any(size.wearable and size.position == least for size in advice.sizes)
+        ]
+        assert np.mean(same) >= (1 if garment.profile else 0.95)

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from easefit.body.answers import Body
+from easefit.body.estimate import estimate
 from easefit.errors import InputError
 from easefit.fit.advice import advise
 from easefit.fit.axes import axes_of
@@ -13,9 +14,9 @@ from easefit.fit.examples import EXAMPLES, example
 from easefit.fit.garment import Clientele, Garment, Learned, ProductFit
 from easefit.fit.pattern import make_pattern
 from easefit.fit.ranking import Offer, rank
+from easefit.fit.scorer import score
 from easefit.fit.tuning import PastOrder, StoreGarment, Tuning, department
-from easefit.fit.verdict import judge
-from easefit.fit.wearer import basis_for, bodies_for
+from easefit.fit.wearer import SHOPPERS_AGE
 from tests.fit.garments import CHARTS, sample
 
 BUSTS = [81 + 2.5 * at for at in range(6)] + [97.5 + 4 * at for at in range(8)]
@@ -159,9 +160,9 @@ def test_an_estimate_follows_a_calibrated_profile(name):
     pattern = make_pattern(example(name))
     learned, moves = Tuning(clientele={"width": Clientele()}), []
     for body in women(bmi=(19, 25)):
-        scored = judge(pattern.batch, bodies_for(body, basis_for(pattern, body))[0]).order[0]
-        assert advise(pattern, body).sizes[0].position == scored
-        moves.append(advise(pattern, body, tuning=learned).sizes[0].position - scored)
+        scored = score(pattern.batch, estimate(body, "female", SHOPPERS_AGE).sample()).cost.argmin(axis=0)
+        for tuning in (Tuning(), learned):
+            moves.append(advise(pattern, body, tuning=tuning).sizes[0].position - scored.mean())
     assert abs(sum(moves) / len(moves)) < 0.15
 
 
@@ -196,7 +197,7 @@ def test_the_default_leaves_alone_numbers_that_are_not_us_ones(garment):
 def test_the_allowance_for_a_bra_size_shows_in_assumed():
     body, pattern = women(bra=(75, 90))[0], make_pattern(NAMED)
     assert "bra size" in advise(pattern, body).assumed[-1]
-    assert advise(pattern, body, tuning=OFF).assumed == pattern.assumed
+    assert advise(pattern, body, tuning=OFF).assumed[:-1] == pattern.assumed
 
 
 SHIRTS, TOPS = sample("shirts.html"), sample("tops.csv")
@@ -248,7 +249,7 @@ def test_a_usual_size_that_could_mean_something_else_is_refused(garment, typed):
 
 def test_a_usual_size_past_the_end_of_the_chart_gets_no_size():
     advice = advise(make_pattern(numbered(range(0, 14, 2), BUSTS[:7])), Body(usual_size="US 16"))
-    assert (advice.size, advice.summary) == (None, "No size of this garment is likely to fit.")
+    assert (advice.size, advice.reasons[0].problem) == (None, "too_small")
 
 
 def test_a_usual_size_far_from_her_build_is_set_aside_with_a_notice():

@@ -40,7 +40,7 @@ def test_a_refinement_counts_at_once_and_can_be_taken_back(shop):
 
 def test_a_bad_refinement_changes_nothing(shop):
     saved, path = save(shop)
-    assert shop.shopper.send("PATCH", path, {"body": {"age": 11}}).json()["code"] == "child"
+    assert shop.shopper.send("PATCH", path, {"body": {"age": 130}}).json()["field"] == "body.age"
     assert shop.shopper("GET", path) == saved
 
 

@@ -104,7 +104,7 @@ def test_settings_that_are_not_sent_stay_and_origins_are_tidied(shop):
         ('{"product": "jacket-a", "body": {"bust": true}}', 422, "body.bust"),
         ('{"product": "jacket-a", "body": {"bsut": 84}}', 422, "body.bsut"),
         ('{"product": "jacket-a", "body": {}}', 422, "body"),
-        ('{"product": "jacket-a", "body": {"age": 9, "height": 135}}', 422, "body.age"),
+        ('{"product": "jacket-a", "body": {"height": 66}}', 422, "body.height"),
         ('{"product": "jacket-a"}', 422, "body"),
         ('{"product": "jacket-a", "body_id": "body_0"}', 404, "body_id"),
         ('{"product": "jacket-a", "body": {"bust": 84}, "fit": "baggy"}', 422, "fit"),

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from easefit.body import surveys
-from easefit.body.answers import Body
+from easefit.body.answers import Body, is_child
 from easefit.body.estimate import innovation, usable_photo
 from easefit.body.evidence import AXIS, Observation, stated
 from easefit.body.measurements import REGISTRY, SEXES, TAPE_SD, Floats, Sex, label_of
@@ -32,7 +32,7 @@ def conflicts(body: Body, likely_sex: Sex | None = None) -> list[Notice]:
     """Point out the answer that agrees least with the rest. A girth that can only be inches is refused."""
     found = _against_photo(body) if body.photo else []
     seen = [observation for observation in stated(body) if observation.source != "age"]
-    if len(seen) < 2:
+    if len(seen) < 2 or is_child(body):
         return found
     known = body.sex or likely_sex
     z_score, source = _largest_z(known or "female", seen)

@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from easefit.body import surveys
-from easefit.body.answers import Body, has_evidence, require_adult
+from easefit.body.answers import ADULT, Body, has_evidence, is_child, is_minor
+from easefit.body.children import child_state
 from easefit.body.evidence import Observation, known_build, pictured, stated
 from easefit.body.measurements import INDEX, SEXES, Floats, Sex
 from easefit.body.photo import PhotoReading
@@ -14,35 +17,54 @@ from easefit.body.surveys import BUILD, HEIGHT, WEIGHT, Gaussian
 from easefit.errors import InputError
 
 _SAME_KG = 2.0  # about a centimetre of girth
+_TEENAGERS_DOUBT = 1.25  # times an adult's, by our own judgement: no one under 18 was taped in the surveys
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Estimate:
     sexes: dict[Sex, float]  # the probability of each
     state: Gaussian
-    deviations: Floats  # (state, 1 + draws): a fixed sample about the mean, led by the mean itself
-    bodies: Floats  # (state, 1 + draws): that sample in cm, with what was measured as it was given
+    told: dict[str, float]
+
+    @cached_property
+    def median(self) -> Floats:
+        """In cm and kg, with what was told as it was given: (state,)."""
+        return self._as_told(np.exp(self.state.mean))
+
+    def sample(self) -> Floats:
+        """The same draws every time: (state, draws)."""
+        return self._as_told(
+            np.exp(self.state.mean[:, None] + surveys.deviations(self.state.covariance)[:, 1:])
+        )
+
+    def _as_told(self, bodies: Floats) -> Floats:
+        for name, figure in self.told.items():
+            bodies[INDEX[name]] = figure
+        return bodies
 
     @property
     def beyond_surveys(self) -> bool:
         return math.exp(self.state.mean[WEIGHT] - 2 * self.state.mean[HEIGHT]) * 1e4 >= surveys.SURVEYED_BMI
 
 
-def estimate(body: Body, likely_sex: Sex | None = None, likely_age: float | None = None) -> Estimate:
-    """`likely_sex` and `likely_age` stand in when the shopper gave none: the garment's sex, say."""
-    require_adult(body)
-    seen = stated(body)
-    if not has_evidence(body):
+def estimate(
+    body: Body, likely_sex: Sex | None = None, likely_age: float | None = None, likely_child: bool = False
+) -> Estimate:
+    """The `likely` figures stand in when the shopper gave none: the garment's sex, say."""
+    as_child = is_child(body) or (likely_child and (is_minor(body) or body.age is None))
+    if not has_evidence(body) and not (as_child and is_minor(body)):
         raise InputError("too_little", "body: give at least a height, a weight or one measurement.", "body")
-    if sex := body.sex or ("female" if body.bra else likely_sex):
-        sexes, state = {sex: 1.0}, _posterior(body, sex, seen, likely_age)
+    sex = body.sex or ("female" if body.bra else likely_sex)
+    if as_child:
+        return Estimate({sex: 1.0} if sex else dict.fromkeys(SEXES, 0.5), child_state(body, sex), body.told)
+    adult = replace(body, age=ADULT) if is_minor(body) else body
+    if sex:
+        sexes, state = {sex: 1.0}, _posterior(adult, sex, stated(adult), likely_age)
     else:
-        sexes, state = _either_sex(body, seen, likely_age)
-    deviations = surveys.deviations(state.covariance)
-    bodies = np.exp(state.mean[:, None] + deviations)
-    for name, cm in body.tape.items():
-        bodies[INDEX[name]] = cm
-    return Estimate(sexes, state, deviations, bodies)
+        sexes, state = _either_sex(adult, stated(adult), likely_age)
+    if is_minor(body):
+        state = Gaussian(state.mean, state.covariance * _TEENAGERS_DOUBT**2)
+    return Estimate(sexes, state, body.told)
 
 
 def usable_photo(body: Body) -> PhotoReading | None:

@@ -79,5 +79,5 @@ def known_build(body: Body, guess: list[float]) -> list[float]:
     return [
         math.log(height) if height else guess[0],
         math.log(body.weight) if body.weight else guess[1],
-        body.age / 10 if body.age else guess[2],
+        body.age / 10 if body.age is not None else guess[2],
     ]

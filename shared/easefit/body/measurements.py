@@ -54,6 +54,7 @@ class FitPoint:
     # A garment that hangs from another girth may be cut as wide as it likes here. The usual body is then
     # slope × that girth + an offset, given as (slope, women's offset, men's offset) from the surveys.
     hangs_from: dict[str, tuple[float, float, float]] = field(default_factory=dict)
+    fade: float = 1.5  # over this distance before a size cannot be worn, its probability is held down to 0
     place: str = ""  # as in "tight at the hips", if that differs from its name
 
     @property
@@ -67,6 +68,7 @@ class Measurement:
     step: int
     survey_columns: tuple[str, ...] = ()  # its other names in the surveys
     plausible: Range | None = None  # every adult is inside it; None if a shopper cannot give this measurement
+    child: float | None = None  # the least that a newborn's can be, if that is not a third of an adult's
     typical: float | None = None  # an ordinary adult's; None if it is never the next question
     tape_sd: float = 1.5  # the error of a tape at home, by our own judgement
     owned_sd: float = 2.5  # how far people are from the size that they wear, likewise
@@ -86,7 +88,7 @@ _LIMB_LENGTH_WEIGHTS = (1.5, 1.0, 0.4, 0.4, 0.8, 1.2)
 # The order is that of the first axis of every array of bodies. `fit/usual_ease.py` gives the eases' sources.
 REGISTRY: dict[str, Measurement] = {
     "height": Measurement(
-        step=0, plausible=(100, 250), typical=168, tape_sd=1.0, owned_sd=6.0,
+        step=0, plausible=(100, 250), child=35, typical=168, tape_sd=1.0, owned_sd=6.0,
         point=FitPoint(
             kind="length", just=5, too=10, limit=30, weights=(1.0, 0.6, 0.2, 0.2, 0.9, 1.1), place="body",
             chart=ChartRanges(body=(80, 230), garment=(80, 230), adult=(SHORTEST_ADULT, TALLEST_ADULT)),
@@ -197,7 +199,7 @@ REGISTRY: dict[str, Measurement] = {
         step=14, survey_columns=("footlength", "FOOT_LNTH"), plausible=(17, 36), typical=25,
         tape_sd=0.25, owned_sd=0.4, columns=("foot length",), help="from heel to longest toe, standing",
         point=FitPoint(
-            kind="length", just=0.45, too=0.9, limit=1.3, weights=(9.0, 6.0, 3.0, 2.0, 3.0, 4.5),
+            kind="length", just=0.45, too=0.9, limit=1.4, fade=0.8, weights=(9.0, 6.0, 3.0, 2.0, 3.0, 4.5),
             chart=ChartRanges(body=(6, 38), garment=(6, 40), adult=(19, 36)),
             ease={"any": (0.7, 0.7, 0.7, 0.7)},
         ),
@@ -238,4 +240,4 @@ CHART_RANGES["leg_opening"] = ChartRanges(body=(8, 140), garment=(8, 140), adult
 
 def label_of(name: str) -> str:
     """A measurement's name as it stands in a sentence."""
-    return REGISTRY[name].label or name.replace("_", " ")
+    return (name in REGISTRY and REGISTRY[name].label) or name.replace("_", " ")

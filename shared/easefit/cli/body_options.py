@@ -21,8 +21,9 @@ _COLUMNS = COLUMNS | dict.fromkeys(_PICTURES, ())
 _HELP = {name: entry.help for name, entry in REGISTRY.items()} | {
     "sex": "female or male",
     "chest": "the same as --bust",
-    "bra": "34C, 'UK 32FF' or 75B",
-    "usual_size": "M, 'UK 12' or 32x32",
+    "bra": "34C, 'UK 32FF', 75B, 'FR 90B' or C70",
+    "age": "in years; a baby's may have a fraction",
+    "usual_size": "M, 'UK 12', 32x32, or for shoes 'EU 39'",
     "belly": "flat, average or round, beside others of that height and weight",
     "hip_shape": "narrow, average or wide, likewise",
     **dict.fromkeys(("front", "side"), "a photo"),

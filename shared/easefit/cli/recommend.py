@@ -12,6 +12,7 @@ from easefit.fit.garment import Point, Preference
 from easefit.fit.pattern import make_pattern
 from easefit.fit.sentence import label_words
 
+_MOST_ROWS = 12
 _LEGEND = "Ease is the garment less the body, in cm. A lower OFS is a better fit."
 
 
@@ -38,10 +39,15 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _show(advice: Advice) -> None:
+    if advice.outcome == "need_more":
+        print_text(advice.summary, *(notice.message for notice in advice.notices))
+        return
     print_text(advice.summary, "")
     points = list(advice.sizes[0].points)
     rows = [["Size", "Chance", "OFS", *(f"{label_of(point).capitalize()} ease" for point in points), ""]]
-    for size in advice.sizes:
+    # A grid of waists and lengths has too many sizes to list.
+    near = {advice.size, advice.best_size, *advice.neighbours}
+    for size in [size for at, size in enumerate(advice.sizes) if at < _MOST_ROWS or size.size in near]:
         remark = "does not close" if not size.closes else "" if size.in_stock else "out of stock"
         eases = [_ease(size, point) for point in points]
         rows.append([size.size, f"{size.probability:4.0%}", f"{size.ofs:6.2f}", *eases, remark])

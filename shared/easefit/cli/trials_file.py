@@ -15,7 +15,7 @@ from easefit.files.errors import FileError
 from easefit.fit.garment import Point
 from easefit.fit.pattern import Pattern
 from easefit.fit.scorer import LABELS
-from easefit.fit.wearer import basis_for, bodies_for
+from easefit.fit.wearer import Wearer
 from easefit.records.reader import Record, ignored_note, read_records
 
 MAX_TRIALS = 200_000
@@ -120,8 +120,8 @@ def _body(
 ) -> Floats:
     try:
         body = understand(body_cells.answers_from(person.cells, units))
-        estimated.update(pattern.measurements.difference(body.tape))
-        return bodies_for(body, basis_for(pattern, body))[0][:, :1]
+        estimated.update(pattern.measurements.difference(body.told))
+        return np.array(Wearer(body).figures(pattern).cm)[:, None]
     except InputError as error:
         raise _at(error, path, person.row) from None
 

@@ -13,16 +13,17 @@ from easefit.body.report import ASK_FOR_TAPE
 from easefit.fit import sentence
 from easefit.fit.fitting import Fitting, fitting_for
 from easefit.fit.garment import Point
-from easefit.fit.parts import Part
+from easefit.fit.parts import Part, neighbours_of, parts_of
 from easefit.fit.pattern import Pattern
 from easefit.fit.questions import Question, next_question
-from easefit.fit.reasons import SizeReason, reasons_for
-from easefit.fit.scorer import LABELS, FitLabel, labels
-from easefit.fit.sentence import Worn
+from easefit.fit.reasons import SizeReason, no_fit_reason, reasons_for, sister_reason
+from easefit.fit.scorer import LABELS, FitLabel, labels, score
+from easefit.fit.stock import read_stock
 from easefit.fit.tuning import UNTUNED, Tuning
-from easefit.fit.verdict import Outcome, Verdict, judge
+from easefit.fit.verdict import Outcome, Verdicts, judge, sizes_to_offer
+from easefit.fit.wearer import SHOPPERS_AGE
 
-_A_GUESS = 0.3  # under this probability, how the median body would wear a size is not worth telling
+_AGE_ASSUMED = f"With no age given, a shopper of about {SHOPPERS_AGE:g} is expected."
 _LABELS_ASSUMED = "With no tape, the advice leans to the label that people of this build usually wear."
 _BRA_ASSUMED = "A bra size is taken to overstate the size that is worn, by about 1 cm of bust."
 
@@ -48,14 +49,17 @@ class SizeFit(msgspec.Struct, frozen=True, gc=False):
 
 
 class Advice(msgspec.Struct, kw_only=True):
-    """`size` is the one to buy: null when nothing fits, or nothing that fits is in stock."""
+    """`size` is the one to buy. It is null if too little is known, or no size that fits is in stock.
+
+    `best_size` ignores stock. `between` has the smaller size first. `neighbours` are one step from `size`.
+    """
 
     outcome: Outcome
     size: str | None
-    best_size: str | None = None
-    between: tuple[str, str] | None = None
-    parts: list[Part] = []
-    neighbours: list[str] = []
+    best_size: str | None
+    between: tuple[str, str] | None
+    parts: list[Part]
+    neighbours: list[str]
     summary: str
     reasons: list[SizeReason]
     sizes: list[SizeFit]
@@ -77,89 +81,91 @@ def advise(
 
 
 def advice_for(fitting: Fitting, in_stock: Sequence[str] | None = None, skip: Collection[str] = ()) -> Advice:
-    pattern, body, garment = fitting.pattern, fitting.body, fitting.pattern.garment
-    notices = conflicts(body, garment.sex) + fitting.notices
-    verdict = judge(fitting.batch, fitting.bodies, fitting.probabilities)
-    stocked = _stocked(pattern, in_stock, notices)
-    labelled = labels(fitting.batch, verdict.scores.slack[..., 0]).tolist()
-    sizes, outcome = _size_fits(pattern, verdict, labelled, stocked), verdict.outcome[0]
-    male = (body.sex or garment.sex) == "male"
-    worn = [
-        Worn(size.size, pattern.points, tuple(labelled[size.position]), male, _open_at(fitting, size))
-        for size in sizes[:3]
-    ]
-    choices = [] if outcome == "nothing_fits" else [at for at, size in enumerate(sizes[:3]) if size.wearable]
-    chosen = next((at for at in choices if sizes[at].in_stock), None)
-    summary, reasons = _summary(outcome, worn, choices, chosen), []
-    if choices:
-        best = sizes[choices[0]]
-        reasons = reasons_for(fitting, best.position, best.probability)
-        if chosen == choices[0] and fitting.estimate and best.probability < _A_GUESS:
-            summary = f"There is little to go on so far: {best.size} is only a guess."
-    if not fitting.has_body:
-        summary = _summary_with_no_body(sizes, choices, chosen)
-    if fitting.estimate and fitting.estimate.beyond_surveys:
+    pattern, body, names = fitting.pattern, fitting.body, fitting.pattern.garment.sizes
+    notices = ([] if pattern.for_children else conflicts(body, pattern.garment.sex)) + fitting.notices
+    stock, verdicts = read_stock(pattern, in_stock), judge([fitting])
+    if stock.unknown:
+        message = f"{', '.join(stock.unknown)} could be any of the chart's sizes, so none counts as sold out."
+        notices.append(Notice("unknown_size", "in_stock", message))
+    if fitting.figures.estimate and fitting.figures.estimate.beyond_surveys:
         notices.append(ASK_FOR_TAPE)
-    assumed = list(pattern.assumed)
-    if any(need.from_label for need in fitting.needs.values()):
-        assumed.append(_LABELS_ASSUMED)
-    if any(need.from_bra for need in fitting.needs.values()):
-        assumed.append(_BRA_ASSUMED)
+    sizes, outcome = _size_fits(fitting, verdicts, stock.sizes), verdicts.outcomes[0]
+    best, chosen = sizes_to_offer(fitting, verdicts, 0, stock.sizes)
+    question = next_question(fitting, sizes[0].probability, skip)
+    between, parts, reasons = None, [], []
+    if outcome == "need_more":
+        summary = "There is too little to go on to name a size." + (f" {question.text}" if question else "")
+    elif best is None:
+        summary, reasons = "No size of this garment fits.", [no_fit_reason(fitting, verdicts)]
+    else:
+        if outcome == "between_sizes":
+            smaller, larger = sorted(sizes[:2], key=lambda size: pattern.batch.total_cloth[size.position])
+            between = smaller.size, larger.size
+        parts = parts_of(fitting, verdicts.probability, best)
+        reasons = reasons_for(fitting, best, sizes[0].probability) + sister_reason(pattern, best, chosen)
+        summary = _summary(fitting, sizes, chosen, None if parts else between, bool(parts))
     return Advice(
         outcome=outcome,
-        size=None if chosen is None else sizes[chosen].size,
-        summary=" ".join([summary, *(reason.text for reason in reasons)]),
+        size=None if chosen is None else names[chosen],
+        best_size=None if best is None else names[best],
+        between=between,
+        parts=parts,
+        neighbours=[]
+        if best is None
+        else [names[at] for at in neighbours_of(pattern, best if chosen is None else chosen)],
+        summary=" ".join(
+            [summary, *(part.text for part in parts if chosen == best), *(one.text for one in reasons)]
+        ),
         reasons=reasons,
         sizes=sizes,
-        estimated=[point for point, model in pattern.models.items() if model.measurement not in body.tape],
-        assumed=assumed,
+        estimated=[point for point, model in pattern.models.items() if model.measurement not in body.told],
+        assumed=_assumed(fitting),
         notices=notices,
-        next_question=next_question(fitting, verdict, skip),
+        next_question=question,
     )
 
 
 def first_size(fitting: Fitting) -> int:
     """The advised size's place in the chart, without the words. If nothing fits, it is the nearest size's."""
-    verdict = judge(fitting.batch, fitting.bodies, fitting.probabilities)
-    size = size_to_buy(verdict)
-    return int(verdict.order[0]) if size is None else size
+    return int(judge([fitting]).order[0])
 
 
-def size_to_buy(verdict: Verdict) -> int | None:
-    """The place of the size that `advice_for` names when all are in stock."""
-    if verdict.outcome[0] == "nothing_fits":
-        return None
-    return next(int(size) for size in verdict.order if verdict.wearable[size])
+def _assumed(fitting: Fitting) -> list[str]:
+    needs, assumed = fitting.needs.values(), list(fitting.pattern.assumed)
+    is_of_adult = fitting.figures.estimate and not fitting.pattern.for_children
+    if is_of_adult and fitting.body.age is None and any(need.reliance for need in needs):
+        assumed.append(_AGE_ASSUMED)
+    if any(need.from_label for need in needs):
+        assumed.append(_LABELS_ASSUMED)
+    if any(need.from_bra for need in needs):
+        assumed.append(_BRA_ASSUMED)
+    return assumed
 
 
-def _stocked(pattern: Pattern, in_stock: Sequence[str] | None, notices: list[Notice]) -> Collection[int]:
-    if in_stock is None:
-        return range(len(pattern.garment.sizes))
-    if unknown := [label for label in in_stock if not pattern.places([label])]:
-        notices.append(Notice("unknown_size", "in_stock", f"The chart has no size {', '.join(unknown)}."))
-    return pattern.places(in_stock)
-
-
-def _size_fits(
-    pattern: Pattern, verdict: Verdict, labelled: list[list[int]], stocked: Collection[int]
-) -> list[SizeFit]:
+def _size_fits(fitting: Fitting, verdicts: Verdicts, stocked: Collection[int]) -> list[SizeFit]:
     """Every size, best first, as it fits the measured or the median body."""
-    scores = verdict.scores
+    pattern, scores = fitting.pattern, score(fitting.batch(), np.array(fitting.figures.cm)[:, None])
     slack, ideal_ease = scores.slack[..., 0], scores.ideal_ease[..., 0]  # (sizes, points)
     figures = _rounded(np.array([slack + ideal_ease, ideal_ease, np.abs(slack), scores.fit_score[..., 0]]))
     ease, ideal, error, fit_score = figures
-    segment, strain = scores.segment[..., 0].tolist(), scores.strain[:, 0].tolist()
-    ofs, probability = _rounded(scores.ofs[:, 0]), _rounded(verdict.probability)
-    names, wearable = pattern.garment.sizes, verdict.wearable.tolist()
+    segment, slacks = scores.segment[..., 0].tolist(), slack.tolist()
+    closes = ((pattern.limits.closes_at.T - _told(fitting)).min(axis=1) >= 0).tolist()
+    ofs, probability = _rounded(scores.ofs[:, 0]), _rounded(verdicts.probability)
+    names, wearable = pattern.garment.sizes, verdicts.wearable.tolist()
     sizes = []
-    for at in verdict.order.tolist():
-        words = [LABELS[label] for label in labelled[at]]
+    for at in verdicts.order.tolist():
+        words = [LABELS[label] for label in labels(pattern, slacks[at], fitting.worn.doubt)]
         fits = map(PointFit, ease[at], ideal[at], error[at], segment[at], fit_score[at], words)
-        points, closes = dict(zip(pattern.points, fits, strict=True)), strain[at] == 0
+        points = dict(zip(pattern.points, fits, strict=True))
         sizes.append(
-            SizeFit(names[at], ofs[at], probability[at], closes, wearable[at], at in stocked, at, points)
+            SizeFit(names[at], ofs[at], probability[at], closes[at], wearable[at], at in stocked, at, points)
         )
     return sizes
+
+
+def _told(fitting: Fitting) -> Floats:
+    """Her figure at each point, or 0. Only a point that she told can say that a size will not close."""
+    return np.where(np.equal(fitting.worn.doubt, 0), fitting.worn.figure, 0)
 
 
 def _rounded(figures: Floats) -> Any:
@@ -167,30 +173,33 @@ def _rounded(figures: Floats) -> Any:
     return (np.floor(figures * 1e4 + 0.5) / 1e4).tolist()
 
 
-def _open_at(fitting: Fitting, size: SizeFit) -> Point | None:
-    """The point at which a size is furthest from closing."""
-    if size.closes:
-        return None
-    excess = fitting.bodies[fitting.batch.rows, 0] - fitting.batch.closes_at[size.position]
-    return fitting.pattern.points[int(excess.argmax())]
+def _sitting(fitting: Fitting, size: SizeFit) -> sentence.Sitting:
+    open_at = None
+    if not size.closes:  # the point at which it is furthest from closing
+        excess = _told(fitting) - fitting.pattern.limits.closes_at[:, size.position]
+        open_at = fitting.pattern.points[int(excess.argmax())]
+    labelled = tuple(LABELS.index(point.label) for point in size.points.values())
+    return sentence.sitting(fitting, size.position, labelled, open_at)
 
 
-def _summary_with_no_body(sizes: list[SizeFit], choices: list[int], chosen: int | None) -> str:
-    """It says nothing of how a size will sit at each point, since that is not known."""
-    if not choices:
-        return "No size of this garment is likely to fit."
-    if chosen == choices[0]:
-        return f"We suggest {sizes[chosen].size}."
-    instead = "" if chosen is None else f" {sizes[chosen].size} is the next best."
-    return f"We would suggest {sizes[choices[0]].size}, but it is out of stock.{instead}"
-
-
-def _summary(outcome: Outcome, worn: list[Worn], choices: list[int], chosen: int | None) -> str:
-    if outcome == "nothing_fits":
-        return f"No size of this garment fits: {sentence.would(worn[0])}."
-    if chosen != choices[0]:
-        instead = "" if chosen is None else f"; {sentence.would(worn[chosen])}"
-        return f"{worn[choices[0]].size} fits best but is out of stock{instead}."
-    others = [sentence.would(other) for other in worn[:2] if other != worn[chosen]]
-    lead = f"You are between {worn[0].size} and {worn[1].size}. " if outcome == "between_sizes" else ""
-    return f"{lead}{'; '.join([sentence.fits(worn[chosen]), *others])}."
+def _summary(
+    fitting: Fitting,
+    sizes: list[SizeFit],
+    chosen: int | None,
+    between: tuple[str, str] | None,
+    has_parts: bool,
+) -> str:
+    """`sizes` are best first. With no body, it is not known how a size will sit."""
+    best, offered = sizes[0], next((size for size in sizes if size.position == chosen), None)
+    if not fitting.is_described:
+        if offered is best:
+            return f"We suggest {best.size}."
+        instead = f" {offered.size} is the next best." if offered else ""
+        return f"We would suggest {best.size}, but it is out of stock.{instead}"
+    if offered is not best:
+        instead = f"; {sentence.would(_sitting(fitting, offered))}" if offered else ""
+        return f"{best.size} fits best but is out of stock{instead}."
+    has_runner_up = between or (fitting.pattern.kind == "clothes" and not has_parts)
+    others = [sentence.would(_sitting(fitting, other)) for other in sizes[1:2] if has_runner_up]
+    lead = f"You are between {between[0]} and {between[1]}. " if between else ""
+    return f"{lead}{'; '.join([sentence.fits(_sitting(fitting, best)), *others])}."

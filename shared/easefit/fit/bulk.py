@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from easefit.body.measurements import INDEX, MEASUREMENTS, Floats
+from easefit.body.measurements import INDEX, Floats
 from easefit.errors import invalid_field
 from easefit.fit.pattern import Pattern
 from easefit.fit.scorer import score
@@ -28,7 +28,7 @@ def rank_bodies(pattern: Pattern, bodies: Mapping[str, ArrayLike], top: int = 3)
         raise invalid_field(short[0], f"give one figure for each of {count} bodies.")
     ranked = Ranked(np.empty((count, sizes)), np.empty((count, min(top, sizes)), np.uint8))
     step = max(256, _CELLS_AT_ONCE // (sizes * points))
-    block = np.zeros((len(MEASUREMENTS), step))
+    block = np.zeros((len(INDEX), step))
     for start in range(0, count, step):
         part, used = slice(start, start + step), block[:, : min(step, count - start)]
         for name, column in columns.items():

@@ -9,8 +9,9 @@ import numpy as np
 from easefit.body import surveys
 from easefit.body.measurements import SEXES, Floats
 from easefit.fit.garment import Point
-from easefit.fit.pattern import Flags, Indices, Pattern, SizeBatch
-from easefit.fit.scorer import can_wear, score
+from easefit.fit.limits import Limits, room
+from easefit.fit.pattern import Flags, Indices, Pattern
+from easefit.fit.scorer import score
 
 _PEOPLE = 4000
 _AT_ONCE = 250
@@ -39,7 +40,7 @@ def coverage(pattern: Pattern) -> Coverage:
     served: Counter[int] = Counter()
     failed: Counter[tuple[int, int, bool]] = Counter()
     for start in range(0, people.shape[1], _AT_ONCE):
-        size, wears, point, tight = _best_sizes(pattern.batch, people[:, start : start + _AT_ONCE])
+        size, wears, point, tight = _best_sizes(pattern, people[:, start : start + _AT_ONCE])
         served.update(size[wears].tolist())
         failed.update(zip(size[~wears].tolist(), point[~wears].tolist(), tight[~wears].tolist(), strict=True))
     sizes = pattern.garment.sizes
@@ -52,13 +53,10 @@ def coverage(pattern: Pattern) -> Coverage:
     return Coverage(round(served.total() / _PEOPLE, 3), shares, gaps)
 
 
-def _best_sizes(batch: SizeBatch, people: Floats) -> tuple[Indices, Flags, Indices, Flags]:
+def _best_sizes(pattern: Pattern, people: Floats) -> tuple[Indices, Flags, Indices, Flags]:
     """Each person's best size, whether it can be worn, its worst point, and whether it is tight there."""
-    scores, everyone = score(batch, people), np.arange(people.shape[1])
-    best = scores.cost.argmin(axis=0)
-    wears = can_wear(batch, scores.slack.transpose(2, 0, 1), scores.strain.T)[everyone, best]
-    slack = scores.slack[best, :, everyone]  # (people, points)
-    most_strained = (people[batch.rows].T - batch.closes_at[best]).argmax(axis=1)
-    most_misfit = (np.abs(slack) / batch.limit[best]).argmax(axis=1)
-    worst = np.where(scores.strain[best, everyone] > 0, most_strained, most_misfit)
-    return best, wears, worst, slack[everyone, worst] < 0
+    best, bodies = score(pattern.batch, people).cost.argmin(axis=0), people[pattern.rows]
+    left = room(Limits(*(each[:, best] for each in pattern.limits)), bodies, bodies, np.zeros(1))
+    tight = left.above_all < left.below_all
+    worst = np.where(tight, left.above.argmin(axis=0), left.below.argmin(axis=0))
+    return best, np.minimum(left.above_all, left.below_all) >= 0, worst, tight

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
 
 from easefit.body.measurements import LONGEST_ARM, POINTS, Floats, label_of
 from easefit.errors import invalid_field
 from easefit.fit.garment import Figures, Garment, Point, span
+from easefit.fit.kinds import kind_of
+from easefit.fit.named_figures import named_figures, with_named_figures
 from easefit.fit.usual_ease import category_of, usual_ease
-from easefit.size_names import parse_size
 
-# Our own reading of the trade: women are petite to 5'3" and tall from 5'9"; men to 5'7" and from 6'1".
-_REGULAR_HEIGHTS = {"female": (161.0, 174.0), "male": (171.0, 184.0)}
+UNMADE = ("height", "weight")  # a garment has no such figure of its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +25,23 @@ class FitModel:
     top_ease: Floats  # the ideal ease at the top of the interval
     assumed: str | None  # which side the chart did not give
 
+    @property
+    def is_graded(self) -> bool:
+        """Whether it changes from size to size."""
+        return bool(np.ptp(self.cloth) > 0.01)
+
 
 def fit_models(garment: Garment) -> dict[Point, FitModel]:
     """Every point that the garment can be judged at."""
-    if heights := _usual_heights(garment):
-        garment = replace(garment, body={**garment.body, "height": heights})
+    given, profile = garment.body.keys() | garment.garment.keys(), garment.profile
+    garment = with_named_figures(garment)
+    # A child's age stands in for a height, and a suit's inseam is not its jacket's.
+    unjudged = {"age", "inseam"} if garment.category == "jacket" and "bust" in given else {"age"}
+    if profile and profile.form == "stepped":  # it has no default for a point that only the names give
+        unjudged |= garment.body.keys() - given - profile.boundaries.keys()
     models: dict[Point, FitModel] = {}
     for point in POINTS:
-        if model := _fit_model(garment, point, models):
+        if point not in unjudged and (model := _fit_model(garment, point, models)):
             models[point] = model
     if not models:
         raise invalid_field("body", "the chart needs a measurement other than length.")
@@ -44,32 +52,22 @@ def assumptions(garment: Garment, models: dict[Point, FitModel]) -> list[str]:
     said = []
     for side, given in (("fit model", "garment less"), ("garment", "body range plus")):
         if eases := [
-            f"{label_of(p)} {usual_ease(garment, p):g} cm" for p, m in models.items() if m.assumed == side
+            f"{label_of(p)} {usual_ease(garment, p):g} cm"
+            for p, m in models.items()
+            if m.assumed == side and kind_of(garment) == "clothes"
         ]:
             style = f"{category_of(garment)}, {garment.cut} cut"
             said.append(f"The {side} is taken as the {given} the usual ease ({style}): {', '.join(eases)}.")
-    if _usual_heights(garment):
-        said.append(
-            "The chart gives no heights for its shorter or taller sizes, so the usual ones are taken."
-        )
-    if "height" not in models and "inseam" not in models:
+    if named := [label_of(point) for point in named_figures(garment)]:
+        said.append(f"The chart gives no {' or '.join(named)} for the wearer, so the usual ones are taken.")
+    if {"height", "inseam", "foot", "underbust", "sleeve"}.isdisjoint(models):
         said.append("Length is not judged, because the chart gives no heights.")
     return said
 
 
-def _usual_heights(garment: Garment) -> Figures | None:
-    """The heights that petite and tall sizes are usually for, if no figure tells the lengths apart."""
-    lengths = [parse_size(size).length for size in garment.sizes]
-    if len(set(lengths)) < 2 or {"height", "inseam"} & (garment.body.keys() | garment.garment.keys()):
-        return None
-    low, high = _REGULAR_HEIGHTS[garment.sex or "female"]
-    heights = {"short": (None, low), "regular": (low, high), "tall": (high, None)}
-    return [heights[length] for length in lengths]
-
-
 def _fit_model(garment: Garment, point: Point, earlier: dict[Point, FitModel]) -> FitModel | None:
     usual = garment.ideal_ease.get(point, usual_ease(garment, point))
-    made = point in garment.garment and point != "height"
+    made = point in garment.garment and point not in UNMADE
     assumed = None
     if made:
         narrowest, widest = _ends(garment, "garment", point, garment.garment[point])
@@ -83,7 +81,7 @@ def _fit_model(garment: Garment, point: Point, earlier: dict[Point, FitModel]) -
     elif point in garment.body:
         low, high = _ends(garment, "body", point, garment.body[point])
         if not made:
-            cloth, assumed = _finite(high, low) + usual, None if point == "height" else "garment"
+            cloth, assumed = _finite(high, low) + usual, None if point in UNMADE else "garment"
     else:
         return None
     measurement = "sleeve_back" if point == "sleeve" and np.median(cloth) > LONGEST_ARM else point

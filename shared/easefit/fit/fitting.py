@@ -1,117 +1,180 @@
-"""Everything that is worked out for one shopper and one product before the sizes are scored."""
+"""Everything that is worked out for one shopper and one product before the sizes are judged."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
-from easefit.body.answers import Body, has_evidence
+from easefit.body.answers import Body, is_child
 from easefit.body.conflicts import Notice
-from easefit.body.estimate import Estimate
-from easefit.body.measurements import MEASUREMENTS, Floats
+from easefit.body.estimate import usable_photo
+from easefit.body.measurements import POINTS
 from easefit.errors import InputError
-from easefit.fit.axes import axes_of
+from easefit.fit.axes import axes_of, chosen_axes
 from easefit.fit.garment import AxisName
 from easefit.fit.pattern import Pattern, SizeBatch
-from easefit.fit.placement import Placement, place
+from easefit.fit.placement import place, preference_shift
 from easefit.fit.tuning import Tuning
 from easefit.fit.usual_size import usual_size_positions
-from easefit.fit.verdict import judge
-from easefit.fit.wearer import Basis, basis_for, bodies_for
-from easefit.fit.wearing import Need, as_worn, fit_model_of, needs_of, probabilities, stand_in
+from easefit.fit.wearer import Figures, Wearer, as_column
+from easefit.fit.wearing import Need, needs_of
+
+_OUT_OF_REACH = 60.0  # cm from a size, at which nobody can wear it
+# Any of these says enough of an adult's build to name a size of clothes.
+_OF_BUILD = frozenset(name for name, point in POINTS.items() if point.kind != "length") | {"waist_navel"}
 
 
-class Samples:
-    """One shopper's estimates, and her place on each chart. Each is worked out once."""
+class Worn(NamedTuple):
+    """Her body as the chart's own sizes meet it, at each of the pattern's points."""
 
-    def __init__(self, body: Body) -> None:
-        self._body = body
-        self._bodies: dict[Basis | None, tuple[Floats, Estimate | None]] = {}
-        self._placements: dict[Pattern, dict[AxisName, Placement]] = {}
-
-    def bodies(self, pattern: Pattern) -> tuple[Floats, Estimate | None]:
-        if (basis := basis_for(pattern, self._body)) not in self._bodies:
-            self._bodies[basis] = bodies_for(self._body, basis)
-        return self._bodies[basis]
-
-    def placements(self, pattern: Pattern) -> dict[AxisName, Placement]:
-        if pattern not in self._placements:
-            sample = self.bodies(pattern)
-            self._placements[pattern] = {
-                name: place(pattern, axis, self._body, *sample) for name, axis in axes_of(pattern).items()
-            }
-        return self._placements[pattern]
+    figure: list[float]  # less what the product runs larger, and what is estimated too large for her like
+    looser: list[float]  # what her taste and her height add to the ideal ease
+    doubt: list[float]  # an estimate's sd
+    has_say: list[bool]  # whether it may rule a size out
 
 
 class Fitting(msgspec.Struct, frozen=True, eq=False):
     pattern: Pattern
     body: Body
     tuning: Tuning
-    batch: SizeBatch  # the pattern's, as this shopper would wear it
-    bodies: Floats  # (measurements, bodies)
-    estimate: Estimate | None
+    figures: Figures
+    has_body: bool  # if not, the figures are of a body that would wear the size that she needs
     needs: dict[AxisName, Need]
-    taped: list[int]  # the points that she measured
+    worn: Worn
+    by_scorer: bool  # whether the paper's method decides, as it does for clothes with every point measured
+    too_little: bool  # whether too little is known to name a size
     notices: list[Notice]
-    named: int | None = None  # her usual size's place in the chart, where that is the answer
 
     @property
-    def has_body(self) -> bool:
-        return has_evidence(self.body)
+    def is_described(self) -> bool:
+        """Whether enough is known of her body to say how a size will sit. A size's name or an age is not."""
+        stated = self.figures.stated
+        return self.has_body and not (stated and (stated.name or stated.source == "age"))
 
-    def probabilities(self, scored: Floats) -> Floats:
-        """From the scorer's probabilities to the chance that each size is the one that she would keep."""
-        if not self.needs:
-            return scored
-        closes = None
-        if self.taped:
-            measured = self.bodies[self.batch.rows[self.taped], 0]
-            closes = (measured <= self.batch.closes_at[:, self.taped]).all(axis=1).astype(float)
-        chances = probabilities(self.pattern, self.needs, scored, closes)
-        # Sizes may be unevenly spaced or share a place on the axes, as bras do, and so outweigh hers.
-        if self.named is not None:
-            likeliest = int(chances.argmax())
-            chances[[self.named, likeliest]] = chances[[likeliest, self.named]]
-        return chances
+    def batch(self) -> SizeBatch:
+        """The pattern's sizes, moved so that the fit that is shown is the one that the advice rests on."""
+        batch = self.pattern.batch
+        measured = [self.figures.cm[row] for row in self.pattern.rows]
+        if measured == self.worn.figure and not any(self.worn.looser):
+            return batch
+        larger, looser = np.subtract(measured, self.worn.figure), np.array(self.worn.looser)
+        return replace(
+            batch,
+            low=batch.low + larger - looser,
+            high=batch.high + larger - looser,
+            cloth=batch.cloth + larger,
+            top_ease=batch.top_ease + looser,
+            closes_at=batch.closes_at + larger,
+        )
 
 
-def fitting_for(pattern: Pattern, body: Body, tuning: Tuning, samples: Samples | None = None) -> Fitting:
-    """`samples` keeps what was worked out about this shopper, so that several products can share it."""
-    usual, notices = {}, []
+def fitting_for(pattern: Pattern, body: Body, tuning: Tuning, wearer: Wearer | None = None) -> Fitting:
+    """`wearer` keeps what was worked out about this shopper, so that several products can share it."""
     if not pattern.garment.usual_labels:
         tuning = tuning._replace(defaults=False)
-    if body.usual_size:
-        try:
-            usual = usual_size_positions(pattern, body.usual_size, body.sex or pattern.garment.sex)
-        except InputError as error:
-            if not has_evidence(body) and not needs_of(pattern, body, {}, {}, tuning):
-                raise
-            notices.append(Notice("usual_size_unused", "usual_size", error.message))
-    if not has_evidence(body) and (needs := needs_of(pattern, body, {}, usual, tuning)):
-        named = _named_size(pattern, body, needs, tuning)
-        bodies = stand_in(pattern, needs, tuning) if named is None else fit_model_of(pattern, named)
-        batch = as_worn(pattern, body, needs, tuning)
-        return Fitting(pattern, body, tuning, batch, bodies, None, needs, [], notices, named)
+    try:
+        return _fitting(pattern, wearer or Wearer(body), tuning)
+    except InputError as error:
+        if error.field != "usual_size":
+            raise
+        try:  # a usual size that tells nothing of this garment need not stop her other answers from counting
+            fitting = _fitting(pattern, Wearer(msgspec.structs.replace(body, usual_size=None)), tuning)
+        except InputError:
+            raise error from None
+        fitting.notices.append(Notice("usual_size_unused", "usual_size", error.message))
+        return fitting
 
-    samples = samples or Samples(body)
-    bodies, estimate = samples.bodies(pattern)
-    if estimate is None and not (tuning.history or tuning.runs):  # a full tape obeys the chart
-        return Fitting(pattern, body, tuning, pattern.batch, bodies, None, {}, [], notices)
-    needs = needs_of(pattern, body, samples.placements(pattern), usual, tuning)
+
+def _fitting(pattern: Pattern, wearer: Wearer, tuning: Tuning) -> Fitting:
+    body, usual = wearer.body, {}
+    try:
+        figures = wearer.figures(pattern)
+    except InputError as error:
+        if error.code != "too_little":
+            raise
+        return _with_no_body(pattern, body, tuning, error)
+    is_known, is_named = figures.estimate is None, bool(figures.stated and figures.stated.name)
+    is_taped = is_known and pattern.kind == "clothes" and not is_named
+    # A full tape obeys the chart, unless her own orders or her height say otherwise.
+    if is_taped and not (tuning.history or tuning.runs or pattern.is_guessed):
+        figure, nothing = [figures.cm[row] for row in pattern.rows], [0.0] * len(pattern.rows)
+        worn = Worn(figure, nothing, nothing, [True] * len(figure))
+        return Fitting(pattern, body, tuning, figures, True, {}, worn, True, False, [])
+    if body.usual_size and not is_known and pattern.kind != "shoes":
+        usual = usual_size_positions(pattern, body.usual_size, body.sex or pattern.garment.sex)
+    placements = {name: place(pattern, axis, body, figures) for name, axis in axes_of(pattern).items()}
+    # Children grow, and a family orders for several. A size of this chart that fits her needs no history.
+    if pattern.for_children or is_named:
+        tuning = tuning._replace(history=())
+    needs, notices = needs_of(pattern, placements, usual, tuning), []
     if any(needs[name].reliance and not needs[name].from_usual_size for name in usual):
         message = f'usual_size: "{body.usual_size}" is far from what your other answers say.'
         notices.append(Notice("usual_size_unused", "usual_size", message))
-    taped = [at for at, row in enumerate(pattern.batch.rows) if MEASUREMENTS[row] in body.tape]
-    batch = as_worn(pattern, body, needs, tuning)
-    fitting = Fitting(pattern, body, tuning, batch, bodies, estimate, needs, taped, notices)
-    # Her orders may pull her to sizes that her tape rules out, and then the tape alone decides.
-    is_pulled = taped and any(need.orders for need in needs.values())
-    if is_pulled and judge(batch, bodies, fitting.probabilities).outcome == ["nothing_fits"]:
-        return fitting_for(pattern, body, tuning._replace(history=()), samples)
-    return fitting
+    is_pulled = any(need.orders or need.from_usual_size for need in needs.values())
+    by_scorer = is_taped and not is_pulled
+    too_little = not (is_known or is_pulled or _is_enough(pattern, body, figures))
+    worn = _worn(pattern, figures, needs, tuning)
+    return Fitting(pattern, body, tuning, figures, True, needs, worn, by_scorer, too_little, notices)
 
 
-def _named_size(pattern: Pattern, body: Body, needs: dict[AxisName, Need], tuning: Tuning) -> int | None:
-    """Her usual size, if the chart has it and there is no reason to advise another."""
-    places = pattern.places([body.usual_size] if body.usual_size else [])
-    runs_off = any(tuning.runs.values()) or any(pattern.garment.runs.values())
-    if runs_off or pattern.preference != "regular" or any(need.orders for need in needs.values()):
-        return None
-    return places.pop() if len(places) == 1 else None
+def _is_enough(pattern: Pattern, body: Body, figures: Figures) -> bool:
+    """A height says little of an adult's width, and no build says enough of a foot or a cup."""
+    if pattern.kind in ("bra", "shoes"):
+        return False
+    if pattern.for_children or is_child(body) or chosen_axes(pattern)[0].leads <= figures.told:
+        return True
+    owned = {name for ranges in body.worn for name in ranges}
+    return bool(not _OF_BUILD.isdisjoint(figures.told | owned) or body.bra or usable_photo(body))
+
+
+def _worn(pattern: Pattern, figures: Figures, needs: dict[AxisName, Need], tuning: Tuning) -> Worn:
+    figure, looser = [figures.cm[row] for row in pattern.rows], [0.0] * len(pattern.rows)
+    is_told = [model.measurement in figures.told for model in pattern.models.values()]
+    for name, need in needs.items():
+        runs = tuning.runs.get(name, 0)
+        if runs or need.estimate_shift or need.taste_shift:
+            for at, share in enumerate(need.axis.direction):
+                figure[at] += share * ((0 if is_told[at] else need.estimate_shift) - runs)
+                looser[at] += share * need.taste_shift
+    # What she told outranks an estimate, and an estimated length never rules a size out.
+    is_decided = chosen_axes(pattern)[0].leads <= figures.told or pattern.kind != "clothes"
+    doubt, has_say = [], []
+    for point, row, told in zip(pattern.points, pattern.rows, is_told, strict=True):
+        doubt.append(0.0 if told else math.sqrt(figures.covariance[row][row]))
+        has_say.append(told or point in pattern.leads or not (is_decided or POINTS[point].kind == "length"))
+    return Worn(figure, looser, doubt, has_say)
+
+
+def _with_no_body(pattern: Pattern, body: Body, tuning: Tuning, refusal: InputError) -> Fitting:
+    """From a usual size or her orders alone. The fit model of the nearest size stands in for her."""
+    usual = {}
+    if body.usual_size:
+        usual = usual_size_positions(pattern, body.usual_size, body.sex or pattern.garment.sex)
+    if not (needs := needs_of(pattern, {}, usual, tuning)):
+        raise refusal
+    distance = np.zeros(len(pattern.garment.sizes))
+    for name, axis in axes_of(pattern).items():
+        at = needs[name].position if name in needs else np.median(axis.grades)
+        distance += np.abs(axis.grades[axis.grade_of] - at) / axis.step
+    named = pattern.places([body.usual_size] if body.usual_size else [])
+    nearest = min(np.flatnonzero(distance <= distance.min() + 1e-6).tolist(), key=lambda at: at not in named)
+    need, model = next(iter(needs.values())), pattern.fit_model(nearest)
+    beyond = _OUT_OF_REACH * _past_the_end(need, preference_shift(pattern, need.axis))
+    figure = [cm + beyond * share for cm, share in zip(model.values(), need.axis.direction, strict=True)]
+    figures = Figures(as_column(dict(zip(model, figure, strict=True)))[:, 0].tolist(), frozenset())
+    shares = need.axis.direction
+    worn = Worn(figure, [0.0] * len(figure), [need.sd * share for share in shares], list(map(bool, shares)))
+    too_little = chosen_axes(pattern)[0].name not in needs
+    return Fitting(pattern, body, tuning, figures, False, needs, worn, False, too_little, [])
+
+
+def _past_the_end(need: Need, preference: float) -> int:
+    """1 or −1 if she sent the largest or smallest size back, or usually wears one that is larger still."""
+    axis, at = need.axis, need.position - preference
+    if axis.name != "width" or any(order.outcome in ("kept", "waiting") for order in need.orders):
+        return 0
+    if at > axis.grades[-1] + 0.9 * axis.step:
+        return 1
+    return -1 if need.orders and at < axis.grades[0] - 0.9 * axis.step else 0

@@ -19,7 +19,7 @@ else:
     Dimension = Literal[tuple(CHART_RANGES)]
 Category = Literal["top", "shirt", "jacket", "coat", "dress", "skirt", "trousers", "bra", "shoes", "tights"]
 Cut = Literal["fitted", "regular", "relaxed", "oversized"]
-AxisName = Literal["width", "length"]
+AxisName = Literal["width", "length", "cup"]
 Preference = Literal["snug", "regular", "relaxed"]
 Tag = Literal[
     "a_line", "belted", "bootcut", "empire", "high_rise", "peplum", "skinny", "straight",
@@ -94,6 +94,12 @@ class ProductFit(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
 
 def span(figure: float | Span) -> Span:
     return figure if isinstance(figure, tuple) else (figure, figure)
+
+
+def middles(figures: Figures) -> list[float]:
+    """The middle of each range, or its one end if it is open."""
+    ends = ([end for end in span(figure) if end is not None] for figure in figures)
+    return [sum(each) / len(each) for each in ends if each]
 
 
 class Clientele(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

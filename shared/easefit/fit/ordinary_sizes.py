@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from easefit.body.measurements import MEASUREMENTS
+from easefit.body.measurements import INDEX
 from easefit.body.units import INCH
 from easefit.fit.axes import Axis, position
 from easefit.size_names import parse_size
@@ -69,6 +69,6 @@ def man_by_neck(cm: float) -> dict[str, float]:
 
 def position_of(axis: Axis, wearer: dict[str, float]) -> float:
     """From those of the axis's points that are known."""
-    known = [gauge for gauge in axis.gauges if MEASUREMENTS[gauge.row] in wearer]
-    body = np.array([wearer.get(name, math.nan) for name in MEASUREMENTS])
-    return position(replace(axis, gauges=known), body) if known else math.nan
+    known = [gauge for gauge in axis.gauges if gauge.name in wearer]
+    body = [wearer.get(name, math.nan) for name in INDEX]
+    return position(replace(axis, gauges=known), body, wearer.keys()) if known else math.nan

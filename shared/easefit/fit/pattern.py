@@ -1,17 +1,22 @@
 """A garment laid out as arrays, ready to score."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from operator import attrgetter
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from easefit.body.measurements import INDEX, POINTS, Floats
 from easefit.errors import invalid_field
-from easefit.fit.fit_model import FitModel, assumptions, fit_models
+from easefit.fit.fit_model import UNMADE, FitModel, assumptions, fit_models
 from easefit.fit.garment import Garment, Point, Preference, Profile
+from easefit.fit.kinds import Kind, kind_of, leading_points
+from easefit.fit.limits import Limits, point_limits
+from easefit.fit.named_figures import has_lengths
 from easefit.size_names import parse_size
 
 Indices = NDArray[np.intp]
@@ -25,7 +30,10 @@ _IMPLIED_STRETCH = 4.0
 # The ease that a preference adds at the bust is a little over half of the jackets' step between sizes.
 PREFERENCE_SHIFT = {"snug": -2.5, "regular": 0.0, "relaxed": 2.5}
 # With the default weights, a measured body's first size is then about 75% likely, as the paper found.
-TEMPERATURE = 2.8
+TEMPERATURE = 2.2
+# Away from the leading points, looseness counts for this share of its usual weight.
+LOOSENESS_ELSEWHERE = 0.2
+_CHILDS_FOOT = 21.5  # cm; the middle size of a chart of children's shoes is for a shorter foot
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,7 +42,6 @@ class SizeBatch:
 
     rows: Indices  # (points,): each point's row in an array of bodies
     just: Floats  # (points,): the edge of "just fit"
-    too: Floats  # (points,): the edge of "too tight" and "too loose"
     counts: Indices  # (garments,): how many sizes each garment has
     stepped: Flags  # (sizes,): whether the profile is stepped or continuous
     temperature: Floats  # (sizes,)
@@ -44,8 +51,6 @@ class SizeBatch:
     cloth: Floats  # the garment's own figure
     top_ease: Floats  # the ideal ease at the top of the interval
     closes_at: Floats  # the largest body that it closes on
-    limit: Floats  # the largest fit error that can be worn
-    oversized_at: Floats  # a size with more slack than this at every point is too large to wear
     boundaries: Floats  # (sizes, points, segments − 1)
     weights: Floats  # (sizes, points, segments)
     offsets: Floats  # (sizes, points, segments)
@@ -56,19 +61,28 @@ class SizeBatch:
         return np.cumsum(self.counts) - self.counts
 
 
-_STACKED = [field.name for field in fields(SizeBatch) if field.name not in ("rows", "just", "too")]
+_STACKED = [field.name for field in fields(SizeBatch) if field.name not in ("rows", "just")]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Pattern:
     garment: Garment
     preference: Preference
+    kind: Kind
+    for_children: bool
     points: tuple[Point, ...]  # in the order of the points axis
+    rows: list[int]  # each point's row in an array of bodies
+    leads: tuple[Point, ...]  # the points that it is sized by
+    forgiven: frozenset[Point]  # those at which looseness hardly counts
     models: dict[Point, FitModel]
+    is_guessed: bool  # whether the chart gives only the garment at its leading point
     measurements: frozenset[str]  # what it needs to know of a body
     profile: Profile  # with the defaults filled in
     temperature: float
     batch: SizeBatch
+    limits: Limits
+    fade: float
+    loose_at: list[tuple[float, float]]  # for each point, the slack that is called loose and too loose
     layout: tuple[int, ...]  # the batches of patterns with the same layout can be stacked
     named: dict[str, list[int]]  # the sizes that each name's key stands for
     assumed: list[str]  # what the chart did not say, in words
@@ -77,6 +91,11 @@ class Pattern:
         """Where in the chart the sizes with these names or aliases stand."""
         return {at for name in names for at in self.named.get(parse_size(name).key, ())}
 
+    def fit_model(self, size: int) -> dict[str, float]:
+        """The body that a size is cut for, by measurement, in the order of the points."""
+        ends = {m.measurement: (float(m.low[size]), float(m.high[size])) for m in self.models.values()}
+        return {name: fmean(filter(math.isfinite, both)) for name, both in ends.items()}
+
 
 def make_pattern(garment: Garment, preference: Preference = "regular") -> Pattern:
     figures = {"stretch": [garment.stretch], "temperature": [garment.temperature or 0]}
@@ -84,79 +103,98 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
     for name, values in figures.items():
         if not np.isfinite(values).all():
             raise invalid_field(name, "give a finite number.")
-    models = fit_models(garment)
-    profile = _complete_profile(garment, models)
+    models, kind = fit_models(garment), kind_of(garment)
+    preference = preference if kind == "clothes" else "regular"  # a looser bra or shoe is only a worse one
+    leads = _leads(garment, kind, models)
+    weighed = garment.profile.weights if garment.profile else {}
+    forgiven = frozenset(p for p in models if p not in (*leads, *weighed) and POINTS[p].kind != "length")
+    profile = _complete_profile(garment, models, forgiven)
     count, temperature = len(garment.sizes), garment.temperature or TEMPERATURE
     segments = max(map(len, profile.weights.values()))
     rows = [INDEX[model.measurement] for model in models.values()]
-    columns = [
-        _fit_columns(garment, point, model, preference) | _profile_columns(profile, point, count, segments)
-        for point, model in models.items()
-    ]
-    arrays = {name: np.stack([column[name] for column in columns], axis=1) for name in columns[0]}
-    if all(POINTS[point].kind != "girth" for point in models):
-        arrays["oversized_at"][:] = np.inf
+    columns, limits = [], []
+    for point, model in models.items():
+        shift = PREFERENCE_SHIFT[preference] * POINTS[point].grade
+        fit = _fit_columns(garment, point, model, shift, profile)
+        columns.append(fit | _profile_columns(profile, point, count, segments))
+        limits.append(point_limits(kind, point, model, leads, shift, fit["closes_at"]))
     batch = SizeBatch(
         rows=np.array(rows),
         just=np.array([POINTS[point].just for point in models], float),
-        too=np.array([POINTS[point].too for point in models], float),
         counts=np.array([count]),
         stepped=np.full(count, profile.form == "stepped"),
         temperature=np.full(count, temperature),
         total_cloth=np.sum([model.cloth for model in models.values()], axis=0),
-        **arrays,
+        **{name: np.stack([column[name] for column in columns], axis=1) for name in columns[0]},
     )
-    measurements = frozenset(model.measurement for model in models.values())
-    layout, named, assumed = (segments, *rows), _places_by_key(garment), assumptions(garment, models)
+    has_small_feet = "foot" in models and np.median(models["foot"].high) < _CHILDS_FOOT
     return Pattern(
-        garment,
-        preference,
-        tuple(models),
-        models,
-        measurements,
-        profile,
-        temperature,
-        batch,
-        layout,
-        named,
-        assumed,
+        garment=garment,
+        preference=preference,
+        kind=kind,
+        for_children=kind == "children" or bool(has_small_feet),
+        points=tuple(models),
+        rows=rows,
+        leads=leads,
+        forgiven=forgiven,
+        models=models,
+        is_guessed=any(models[point].assumed == "fit model" for point in leads),
+        measurements=frozenset(model.measurement for model in models.values()),
+        profile=profile,
+        temperature=temperature,
+        batch=batch,
+        limits=Limits(*map(np.array, zip(*limits, strict=True))),
+        fade=min(POINTS[point].fade for point in models),
+        loose_at=[_loose_at(kind, point, model, point in forgiven) for point, model in models.items()],
+        layout=(segments, *rows),
+        named=_places_by_key(garment),
+        assumed=assumptions(garment, models),
     )
+
+
+def _leads(garment: Garment, kind: Kind, models: dict[Point, FitModel]) -> tuple[Point, ...]:
+    """A profile of the garment's own weighs every point as it likes, so all its widths lead."""
+    graded = [point for point, model in models.items() if model.is_graded]
+    leads = leading_points(garment, kind, graded) or leading_points(garment, kind, models)
+    weighed = garment.profile.weights if garment.profile and kind == "clothes" else {}
+    return tuple(dict.fromkeys([*leads, *(p for p in graded if p in weighed and POINTS[p].kind != "length")]))
+
+
+def _loose_at(kind: Kind, point: Point, model: FitModel, is_forgiven: bool) -> tuple[float, float]:
+    """Where only the garment is given, its roominess may be the design, like a dropped shoulder."""
+    rule, by_design = POINTS[point], model.assumed == "fit model"
+    if is_forgiven and kind != "bra":
+        return math.inf if by_design or point == "weight" else rule.just, math.inf
+    return rule.just, 4 * rule.too if by_design else rule.too
 
 
 def stack(batches: Sequence[SizeBatch]) -> SizeBatch:
     """Joins batches of one layout, so that many garments are scored in one pass."""
+    if len(batches) == 1:
+        return batches[0]
     columns = zip(*map(attrgetter(*_STACKED), batches), strict=True)
     joined = {name: np.concatenate(column) for name, column in zip(_STACKED, columns, strict=True)}
     return replace(batches[0], **joined)
 
 
 def _fit_columns(
-    garment: Garment, point: Point, model: FitModel, preference: Preference
+    garment: Garment, point: Point, model: FitModel, shift: float, profile: Profile
 ) -> dict[str, Floats]:
-    """One point's part of a batch's (sizes, points) arrays."""
+    """One point's part of a batch's (sizes, points) arrays. `shift` is the fit preference."""
     rule, unbounded = POINTS[point], np.full(len(garment.sizes), np.inf)
-    shift = PREFERENCE_SHIFT[preference] * rule.grade
-    # With no fit model given, a roomy body, a cropped leg or a dropped shoulder may be the style.
-    guessed = model.assumed == "fit model"
+    closes_at = unbounded
     if rule.kind == "girth":
-        limit = 2 * rule.limit if guessed else rule.limit
-        implied = model.high + np.where(model.top_ease < 0, _IMPLIED_STRETCH, 0)
+        # A size's own fit model is clear of the fade, however little ease it has.
+        least = rule.fade if profile.form == "continuous" else 0
+        implied = model.high + np.where(model.top_ease < 0, _IMPLIED_STRETCH, least)
         closes_at = np.maximum(model.cloth * (1 + garment.stretch / 100), implied)
-        # A body between two sizes that lie far apart can still wear the larger one.
-        gaps = model.low[:, None] - model.high  # (sizes, smaller sizes)
-        gap = np.where(gaps >= 0, gaps, np.inf).min(axis=1)
-        oversized_at = np.maximum(4 * rule.too if guessed else rule.too, np.where(np.isinf(gap), 0, gap))
-    else:
-        limit, closes_at, oversized_at = np.inf if guessed else rule.limit, unbounded, -unbounded
     return {
         "low": model.low - shift,
         "high": model.high - shift,
-        # Height has no garment figure, so its ideal ease is always `top_ease`, which is 0.
-        "cloth": -unbounded if point == "height" else model.cloth,
+        # With no garment figure, the ideal ease is always `top_ease`, which is 0.
+        "cloth": -unbounded if point in UNMADE else model.cloth,
         "top_ease": model.top_ease + shift,
         "closes_at": closes_at + HAIR,
-        "limit": np.full(len(garment.sizes), limit + HAIR),
-        "oversized_at": oversized_at + HAIR,
     }
 
 
@@ -186,15 +224,20 @@ def _places_by_key(garment: Garment) -> dict[str, list[int]]:
     """The chart's own names outrank its aliases."""
     own: dict[str, list[int]] = {}
     aliased: dict[str, list[int]] = {}
+    # Each of "36 S", "38 M" and "40 L" is two names of one size.
+    is_paired = not has_lengths(garment) and all(
+        parse_size(parse_size(s).halves[1]).is_letters for s in garment.sizes
+    )
     for at, size in enumerate(garment.sizes):
         name = parse_size(size)
         own.setdefault(name.key, []).append(at)
-        for key in {*name.other_keys, *(parse_size(alias).key for alias in garment.aliases.get(size, ()))}:
+        aliases = [*garment.aliases.get(size, ()), *(name.halves if is_paired else ())]
+        for key in {*name.other_keys, *(parse_size(alias).key for alias in aliases)}:
             aliased.setdefault(key, []).append(at)
     return aliased | own
 
 
-def _complete_profile(garment: Garment, models: dict[Point, FitModel]) -> Profile:
+def _complete_profile(garment: Garment, models: dict[Point, FitModel], forgiven: frozenset[Point]) -> Profile:
     given = garment.profile or Profile("continuous", {}, {})
     complete = Profile(given.form, {}, {})
     for point in models:
@@ -202,7 +245,10 @@ def _complete_profile(garment: Garment, models: dict[Point, FitModel]) -> Profil
         if given.form == "stepped" and point not in given.boundaries:
             raise invalid_field(boundaries_field, "a stepped profile needs boundaries at every point.")
         boundaries = complete.boundaries[point] = given.boundaries.get(point, POINTS[point].boundaries)
-        weights = complete.weights[point] = given.weights.get(point, list(POINTS[point].weights))
+        usual, share = POINTS[point].weights, LOOSENESS_ELSEWHERE if point in forgiven else 1
+        weights = complete.weights[point] = given.weights.get(
+            point, [*usual[:3], *(round(share * w, 3) for w in usual[3:])]
+        )
         if any(a >= b for a, b in pairwise(boundaries)):
             raise invalid_field(boundaries_field, "each must be larger than the one before.")
         if len(weights) != len(boundaries) + 1:

@@ -2,34 +2,42 @@
 
 import math
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from easefit.body.answers import Body
-from easefit.body.estimate import Estimate, usable_photo
-from easefit.body.measurements import INDEX, POINTS, Floats, Sex
-from easefit.body.surveys import WEIGHT
+from easefit.body.answers import Body, is_child
+from easefit.body.estimate import usable_photo
+from easefit.body.measurements import POINTS, Floats, Sex
+from easefit.body.surveys import HEIGHT, WEIGHT, sample
 from easefit.fit.axes import Axis, axes_of, doubt, position
 from easefit.fit.garment import AxisName
-from easefit.fit.pattern import PREFERENCE_SHIFT, Pattern
+from easefit.fit.pattern import PREFERENCE_SHIFT, Pattern, make_pattern
+from easefit.fit.scorer import score
 from easefit.fit.size_labels import worn_label_position
-from easefit.fit.verdict import judge
-from easefit.fit.wearer import SHOPPERS_AGE, basis_for, bodies_for
+from easefit.fit.stature import length_allowance
+from easefit.fit.wearer import SHOPPERS_AGE, Figures, Wearer
 
 # The label that people of a build wear counts for this much against the chart, and for at most so many cm.
-_LABEL_WEIGHT, _MOST_FROM_LABEL = 0.8, 5.0
-_FADE_BMI = (30, 35)  # only 2% of the women that the default was fitted to had a BMI over 30
+# It fades out over 5 points of BMI from the last figure. Men's labels are known up to a BMI of 35, but only
+# 2% of the women that the default was fitted to were over 30.
+_LABELS: dict[Sex, tuple[float, float, float]] = {"female": (0.8, 5.0, 30), "male": (1.0, 9.0, 35)}
+_FADE_BMI = 5
 _YOUNGEST = 20
 # Those women's bra sizes put them this many cm above where their height and weight did, on average.
 _BRA_FLATTERY = 0.9
+_FEWEST_BODIES = 20  # they give the mean gap from the scorer to 0.09 sizes
+_DOUBT_ELSEWHERE = 0.4  # how much of the other points' doubt counts once the leading ones are told
 _WITH_PHOTO = 0.5  # how much of an estimate still rests on the surveys once there is a photo
 
 # Standard deviations in cm at the bust, set so that stated probabilities hold on the rentals before 2017.
 _DOUBT_COUNTS, _TASTE = 0.75, 0.8  # a shopper's own: the part of her estimate's doubt that shows, and taste
 _ORDER_NOISE, _NOISE_A_STEP = 1.4, 0.4  # from one garment to the next; coarser sizes are cut more freely
+# With these, a body in the middle of a size of 4 cm has it at about 75%, as the paper found of measured ones.
+_TOLD_NOISE, _TOLD_NOISE_A_STEP = 1.0, 0.43
 LOGISTIC = 1.7  # a logistic curve whose scale is sd / 1.7 is the normal's, to 0.01
+
+FloatOrArray = TypeVar("FloatOrArray", float, Floats)
 
 
 class Placement(NamedTuple):
@@ -40,55 +48,74 @@ class Placement(NamedTuple):
     from_label: bool  # whether that comes from a label that people wear
     traits: dict[str, float]  # what else a store's clientele may differ by
     from_bra: bool = False  # whether the default allows for a bra size's flattery
+    for_length: float = 0  # cm of the position that are for her height, and not her width
+    is_sure: bool = False  # a size of this very chart fits her, or it is a bra's band, which the cup follows
 
 
-def place(pattern: Pattern, axis: Axis, body: Body, bodies: Floats, found: Estimate | None) -> Placement:
-    """`bodies` and `found` are as `bodies_for` gives them."""
-    median = bodies[:, 0]
-    at, preference = position(axis, median), preference_shift(pattern, axis)
-    untaped = untaped_points(pattern, axis, body).tolist()
-    if found is None or not any(untaped):
-        return Placement(at + preference, 0, 0, 0, False, {})
+def place(pattern: Pattern, axis: Axis, body: Body, figures: Figures) -> Placement:
+    cm, told, found = figures.cm, figures.told, figures.estimate
+    by_age = figures.stated and figures.stated.source == "age"
+    at = position(axis, cm, told | {"height"} if by_age else told)
+    is_decided = axis.leads <= told or (axis.larger_decides and any(g.name in told for g in axis.gauges))
+    reliance = 0.0 if is_decided else (len(axis.leads - told) / len(axis.leads)) ** 2
+    for_length = 0.0
+    if "height" in told and not (figures.stated and figures.stated.name):
+        # A body inside a size's own ranges gets that size, however tall she is.
+        for_length = length_allowance(pattern, axis, at, cm[HEIGHT]) * (1 if pattern.is_guessed else reliance)
+    shift = preference_shift(pattern, axis) + for_length
+    if found is None:
+        is_own = bool(figures.stated and figures.stated.source == "owns" and figures.stated.name)
+        is_band = pattern.kind == "bra" and axis.name == "width"
+        return Placement(at + shift, 0, 0, 0, False, {}, False, for_length, is_own or is_band)
+    sd = doubt(axis, figures.covariance, told) * (_DOUBT_ELSEWHERE if is_decided else 1)
     if pattern.garment.profile and axis.name == "width":
-        at = _scored_position(pattern, axis, bodies, at + preference) - preference
-    reliance = (sum(untaped) / len(axis.steps)) ** 2
+        at += _profiles_gap(pattern, axis)
+    if not reliance:
+        return Placement(at + shift, sd, 0, 0, False, {}, False, for_length)
     # A size that fits her places her by the shop's own charts, as a tape would.
-    reliance *= 0 if body.worn else _WITH_PHOTO if usable_photo(body) else 1
-    traits = {
-        "height": float(median[INDEX["height"]]),
-        "age": body.age or SHOPPERS_AGE,
-        "bra": float(bool(body.bra)),
-    }
+    reliance *= 0 if body.worn else _WITH_PHOTO if body.photo and usable_photo(body) else 1
+    age = SHOPPERS_AGE if body.age is None else body.age
+    traits = {"height": cm[HEIGHT], "age": age, "bra": float(bool(body.bra))}
     default, from_label, from_bra = 0.0, False, False
-    sex = max(found.sexes, key=found.sexes.__getitem__)
     # A measured girth says more than what others of her build wear.
-    if sum(untaped) == len(axis.steps) and reliance and (body.age or _YOUNGEST) >= _YOUNGEST:
-        fade = _fade(median) if axis.name == "width" else 1
-        if found.sexes[sex] > 0.9 and (label := worn_label_position(pattern, axis, sex, median)) is not None:
+    is_untaped = all(
+        gauge.name not in told for gauge in axis.gauges if gauge.name not in ("height", "weight")
+    )
+    if is_untaped and reliance and age >= _YOUNGEST and pattern.kind == "clothes" and not is_child(body):
+        sex: Sex = "female" if found.sexes.get("female", 0) > 0.5 else "male"
+        weight, most, fade_from = _LABELS[sex]
+        bmi = cm[WEIGHT] / (cm[HEIGHT] / 100) ** 2
+        fade = max(0.0, min(1.0, 1 - (bmi - fade_from) / _FADE_BMI)) if axis.name == "width" else 1
+        if (label := worn_label_position(pattern, axis, sex, cm, age)) is not None:
             label -= pattern.garment.runs.get(axis.point, 0)  # which counts for everyone, on top of the label
-            default = fade * max(-_MOST_FROM_LABEL, min(_MOST_FROM_LABEL, _LABEL_WEIGHT * (label - at)))
-            from_label = fade > 0
+            fade *= max(0.0, min(1.0, (found.sexes[sex] - 0.5) / 0.4))  # it needs her sex to be fairly sure
+            default, from_label = fade * max(-most, min(most, weight * (label - at))), fade > 0
         if body.bra and body.weight and axis.point == "bust":
             default -= fade * _BRA_FLATTERY
             from_bra = fade > 0
-    return Placement(at + preference, doubt(axis, bodies), reliance, default, from_label, traits, from_bra)
+    return Placement(at + shift, sd, reliance, default, from_label, traits, from_bra, for_length)
 
 
-def _scored_position(pattern: Pattern, axis: Axis, bodies: Floats, smooth: float) -> float:
-    """A calibrated profile has turns that the smooth position misses, so the scorer itself is asked.
+def scorers_gap(pattern: Pattern, axis: Axis, bodies: Floats) -> float:
+    """How far above their smooth positions the scorer puts these bodies, on average: (measurements, bodies).
 
-    It cannot see past the chart's ends, so the smooth position takes over close to them.
+    It is 0 if too few lie within the chart to tell.
     """
-    scored = float(judge(pattern.batch, bodies).probability @ axis.grades[axis.grade_of])
-    inside = min(smooth - axis.grades[0], axis.grades[-1] - smooth) / axis.step
-    return smooth + float(np.clip(4 * inside, 0, 1)) * (scored - smooth)
-
-
-def untaped_points(pattern: Pattern, axis: Axis, body: Body) -> Floats:
-    """1 for each of the pattern's points that is on this axis and was not measured: (points,)."""
-    return np.array(
-        [float(p in axis.steps and m.measurement not in body.tape) for p, m in pattern.models.items()]
+    positions = np.array([position(axis, body) for body in bodies.T.tolist()]) + preference_shift(
+        pattern, axis
     )
+    advised = axis.grades[axis.grade_of[score(pattern.batch, bodies).cost.argmin(axis=0)]]
+    within = (axis.grades[0] <= positions) & (positions <= axis.grades[-1])  # past the ends, sizes run out
+    return float((advised - positions)[within].mean()) if within.sum() >= _FEWEST_BODIES else 0.0
+
+
+@lru_cache(maxsize=4096)
+def _profiles_gap(pattern: Pattern, axis: Axis) -> float:
+    """A calibrated profile has turns that the smooth position misses. No fit preference changes this."""
+    if pattern.preference != "regular":
+        pattern = make_pattern(pattern.garment)
+        axis = axes_of(pattern)[axis.name]
+    return scorers_gap(pattern, axis, sample(pattern.garment.sex or "female", 300))
 
 
 def preference_shift(pattern: Pattern, axis: Axis) -> float:
@@ -104,13 +131,21 @@ def typical_default(pattern: Pattern, name: AxisName) -> float:
         if sex == "female"
         else Body(sex=sex, weight=82, tape={"height": 178})
     )
-    placed = place(pattern, axes_of(pattern)[name], body, *bodies_for(body, basis_for(pattern, body)))
-    return placed.default
+    if pattern.kind != "clothes":
+        return 0.0
+    return place(pattern, axes_of(pattern)[name], body, Wearer(body).figures(pattern)).default
 
 
-def own_spread(axis: Axis, doubt: ArrayLike) -> Any:
+def own_spread(axis: Axis, doubt: FloatOrArray) -> FloatOrArray:
     """The sd of the part of a shopper's size that her answers miss, and that is the same in every order."""
-    return np.hypot(np.multiply(_DOUBT_COUNTS, doubt), _TASTE * bust_scale(axis))
+    spread: FloatOrArray = ((_DOUBT_COUNTS * doubt) ** 2 + (_TASTE * bust_scale(axis)) ** 2) ** 0.5
+    return spread
+
+
+def told_spread(axis: Axis, placed: Placement) -> float:
+    """The sd of the size that is kept, about a position that she told."""
+    noise = math.hypot(_TOLD_NOISE * bust_scale(axis), _TOLD_NOISE_A_STEP * axis.step)
+    return noise / 2 if placed.is_sure else math.hypot(noise, _DOUBT_COUNTS * placed.doubt)
 
 
 def order_spread(axis: Axis) -> float:
@@ -121,9 +156,3 @@ def order_spread(axis: Axis) -> float:
 def bust_scale(axis: Axis) -> float:
     """The size of a cm at the bust, at this axis's leading point."""
     return POINTS[axis.point].just / POINTS["bust"].just
-
-
-def _fade(body: Floats) -> float:
-    bmi = body[WEIGHT] / (body[INDEX["height"]] / 100) ** 2
-    start, end = _FADE_BMI
-    return max(0.0, min(1.0, float(end - bmi) / (end - start)))

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Collection
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
 import numpy as np
 
-from easefit.body.answers import Body
+from easefit.body.answers import is_child
 from easefit.body.estimate import Estimate
 from easefit.body.evidence import AGE_SD, AXIS, BRA_SD, PICTURED, WEIGHT_SD
 from easefit.body.measurements import REGISTRY, Floats, label_of
+from easefit.fit.axes import chosen_axes
 from easefit.fit.fitting import Fitting
+from easefit.fit.kinds import Kind
 from easefit.fit.placement import order_spread
-from easefit.fit.verdict import Verdict
 from easefit.fit.wearing import Need
 
 # What each answer observes, and the sd of its error in the state's units. The state holds logarithms, so a
@@ -34,21 +34,33 @@ if TYPE_CHECKING:  # a type checker cannot read the registry
 else:
     Ask = Literal[(*_QUESTIONS, "usual_size")]
 
+# What to ask while too little is known, best first.
+_FIRST: dict[Kind, tuple[Ask, ...]] = {
+    "clothes": ("weight", "height", "usual_size", "bust", "waist"),
+    "tights": ("weight", "height"),
+    "children": ("height", "age", "weight"),
+    "bra": ("bra", "underbust", "bust"),
+    "shoes": ("foot", "usual_size"),
+}
 _TEXT: dict[Ask, str] = {
     "height": "How tall are you?",
     "weight": "What do you weigh?",
     "age": "How old are you?",
     "bra": "What is your bra size?",
+    "foot": "How long is your foot, from heel to toe?",
     "usual_size": "Which size do you usually wear?",
     "belly": "Beside others of your height and weight, is your belly flat, average or round?",
     "hip_shape": "Beside others of your height and weight, are your hips narrow, average or wide?",
 }
+_OF_A_CHILD: dict[Ask, str] = {
+    "height": "How tall is the child?",
+    "weight": "What does the child weigh?",
+    "age": "How old is the child?",
+    "foot": "How long is the child's foot, from heel to toe?",
+    "usual_size": "Which size does the child wear now?",
+}
 _WORTH_ASKING = 0.005
-_BUILD_SD = 2.0  # cm; about how well a height and a weight place someone
-# Twelve equally likely answers, in standard deviations.
-_Z = np.array([NormalDist().inv_cdf((i + 0.5) / 12) for i in range(12)])
-_Z /= _Z.std()
-_HERMITE = np.array([_Z, (_Z**2 - 1) / 2]).T  # (answers, 2)
+_BUILD_SD = 0.5  # in sizes; about how well the first questions place someone
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -57,70 +69,79 @@ class Question(msgspec.Struct, frozen=True):
     gain: float  # the expected rise in the first size's probability
 
 
-def next_question(fitting: Fitting, verdict: Verdict, skip: Collection[str]) -> Question | None:
-    body, need = fitting.body, next(iter(fitting.needs.values()), None)
-    if not fitting.has_body:  # a height and a weight are the first things to ask of anyone
-        gain = _gain_from(need, _BUILD_SD) if need else 0
-        ask = next((ask for ask in ("weight", "height") if ask not in skip), None)
-        return Question(ask, _TEXT[ask], gain) if ask and gain >= _WORTH_ASKING else None
-    if not (found := fitting.estimate):
+def next_question(fitting: Fitting, probability: float, skip: Collection[str]) -> Question | None:
+    """`probability` is the first size's."""
+    body, pattern, found = fitting.body, fitting.pattern, fitting.figures.estimate
+    answered = {name for name in ("age", "bra", "belly", "hip_shape", "usual_size") if getattr(body, name)}
+    closed = answered | body.told.keys() | set(skip) | ({"sleeve"} if "sleeve_back" in body.tape else set())
+    needs = [fitting.needs[axis.name] for axis in chosen_axes(pattern) if axis.name in fitting.needs]
+    of_a_child = pattern.for_children or is_child(body)
+    if fitting.has_body and not found:
         return None
-    question = _about_the_body(body, found, fitting.pattern.measurements, verdict, skip)
-    if need and need.reliance and not (body.usual_size or "usual_size" in skip or found.beyond_surveys):
-        gain = round(need.reliance * _gain_from(need, order_spread(need.axis)), 3)
-        if gain >= (question.gain if question else _WORTH_ASKING):
-            return Question("usual_size", _TEXT["usual_size"], gain)
-    return question
-
-
-def _gain_from(need: Need, error: float) -> float:
-    """How much the likeliest grade's probability is expected to rise with an answer that has this error."""
-    explained = need.own_sd**2 / math.hypot(need.own_sd, error)
-    left = math.sqrt(need.sd**2 - min(explained, 0.9 * need.sd) ** 2)
-    after = need.chances(need.position + explained * _Z, left).max(axis=1).mean()
-    return round(max(0.0, float(after - need.chances().max())), 3)
-
-
-def _about_the_body(
-    body: Body, found: Estimate, needed: frozenset[str], verdict: Verdict, skip: Collection[str]
-) -> Question | None:
-    """`needed` is the measurements at which the garment is judged."""
-    useful = {"height", "weight", "age", *needed}
-    if found.sexes.get("female", 0) > 0.9 and "bust" not in body.tape:
-        useful.add("bra")
-    if body.weight and "height" in body.tape:  # without these, a shape has nothing to be compared with
-        useful |= {"belly", "hip_shape"}
-    if found.beyond_surveys and (taped := needed - body.tape.keys() - set(skip)):
-        useful = set(taped)
-    known = [name for name in ("weight", "age", "bra", "belly", "hip_shape") if getattr(body, name)]
-    useful = useful.difference(body.tape, known, skip)
-    asks = [ask for ask in _QUESTIONS if ask in useful]
-    if "sleeve_back" in useful and "sleeve" not in asks:
-        asks.append("sleeve")
-    if not asks:
+    if fitting.too_little or not found or of_a_child:
+        first = _FIRST["children" if of_a_child and pattern.kind != "shoes" else pattern.kind]
+        if not fitting.too_little:  # then only the best answers are worth her time
+            first = first[:1] if of_a_child else first[:2]
+        ask = next((ask for ask in first if ask not in closed), None)
+        rise = math.prod(_rise_from(need, _BUILD_SD * need.axis.step) for need in needs)
+        gains = {ask: rise} if ask else {}
+    else:
+        gains = _rises(fitting, found, needs, closed)
+        if needs[0].reliance and "usual_size" not in closed and not found.beyond_surveys:
+            gains["usual_size"] = 1 + needs[0].reliance * (
+                _rise_from(needs[0], order_spread(needs[0].axis)) - 1
+            )
+    if not gains:
         return None
-    totals = _total_best(asks, found, verdict)
-    ask, expected = asks[totals.argmax()], min(float(totals.max()) / len(_Z), 1)
-    gain = expected - float(verdict.chances.mean(axis=1).max())
-    if gain < _WORTH_ASKING and not found.beyond_surveys:
+    ask = max(gains, key=gains.__getitem__)
+    gain = min(probability * gains[ask], 1) - probability
+    if gain < _WORTH_ASKING and not (fitting.too_little or (found and found.beyond_surveys)):
         return None
-    return Question(ask, _TEXT.get(ask) or f"What does your {label_of(ask)} measure?", round(gain, 3))
+    name = "chest" if ask == "bust" and (body.sex or pattern.garment.sex) == "male" else label_of(ask)
+    text = (_OF_A_CHILD if of_a_child else _TEXT).get(ask) or f"What does your {name} measure?"
+    return Question(ask, text, round(gain, 3))
 
 
-def _total_best(asks: list[Ask], found: Estimate, verdict: Verdict) -> Floats:
-    """For each question, the first size's probability after it, summed over the answers: (questions,).
+def _rise(need: Need, explained: float) -> float:
+    """The factor by which the likeliest grade's chance grows once this much of the variance is explained.
 
-    A size's probability given the standardised answer z is taken as p + a·z + b·(z² − 1)/2. The drawn bodies
-    give a and b. The answer's error shrinks a by its correlation with the truth, and b by the square of that.
+    Averaged over where she lies in a grade of width w, that chance is close to w / √(w² + 2π sd²).
     """
+    width, variance = need.axis.step**2, need.sd**2
+    return math.sqrt((width + math.tau * variance) / (width + math.tau * (variance - explained)))
+
+
+def _rise_from(need: Need, error: float) -> float:
+    """For an answer that gives the position itself, with this error."""
+    return _rise(need, min(need.own_sd**4 / (need.own_sd**2 + error**2), 0.8 * need.sd**2))
+
+
+def _rises(fitting: Fitting, found: Estimate, needs: list[Need], closed: set[str]) -> dict[Ask, float]:
+    """For each open question about her body. The estimate's covariance says how much it explains."""
+    body, told, needed = fitting.body, fitting.figures.told, fitting.pattern.measurements
+    # A sleeve is asked for under one name, and the figure says where it was taken from.
+    tapes = {"sleeve" if name == "sleeve_back" else name for name in needed - told} - closed
+    useful = {"height", "weight", "age", *tapes}
+    if found.sexes.get("female", 0) > 0.9 and "bust" not in told:
+        useful.add("bra")
+    if body.weight and "height" in told:  # without these, a shape has nothing to be compared with
+        useful |= {"belly", "hip_shape"}
+    useful = tapes if found.beyond_surveys and tapes else useful - closed
+    if not (asks := [ask for ask in _QUESTIONS if ask in useful]):
+        return {}
     directions = np.array([_QUESTIONS[ask][0] for ask in asks])  # (questions, state)
-    noise = np.array([[_QUESTIONS[ask][1] ** 2] for ask in asks])  # (questions, 1)
-    truth = directions @ found.deviations[:, 1:]  # (questions, draws)
-    draws = truth.shape[1]
-    variance = np.einsum("qd,qd->q", truth, truth)[:, None] / draws
-    total = variance + noise
-    terms = np.vstack([truth / np.sqrt(total), (truth**2 - variance) / total])  # (2 × questions, draws)
-    slopes = (terms @ verdict.chances.T).reshape(2, -1)  # a and b: (2, questions × sizes)
-    change = (_HERMITE @ slopes).reshape(len(_Z), len(asks), -1) / draws  # (answers, questions, sizes)
-    total_best: Floats = (change + verdict.chances.mean(axis=1)).max(axis=2).sum(axis=0)
-    return total_best
+    if "sleeve" in asks and "sleeve_back" in needed:
+        directions[asks.index("sleeve")] = AXIS["sleeve_back"]
+    with_state = directions @ found.state.covariance
+    variances = (with_state * directions).sum(axis=1) + np.square([_QUESTIONS[ask][1] for ask in asks])
+    rises = dict.fromkeys(asks, 1.0)
+    for need in needs:
+        slopes = np.zeros(len(found.median))  # of the position, in the state
+        for name, row, weight in need.axis.linear:
+            slopes[row] = 0 if name in told else weight * found.median[row]
+        if doubt := float(slopes @ found.state.covariance @ slopes):
+            for ask, share in zip(
+                asks, ((with_state @ slopes) ** 2 / variances / doubt).tolist(), strict=True
+            ):
+                rises[ask] *= _rise(need, share * min(need.own_sd**2, doubt))
+    return rises

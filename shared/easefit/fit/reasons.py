@@ -4,11 +4,17 @@ from collections import Counter
 from typing import Literal
 
 import msgspec
+import numpy as np
 
+from easefit.body.measurements import POINTS
+from easefit.fit import sentence
 from easefit.fit.axes import axes_of, position
 from easefit.fit.fitting import Fitting
 from easefit.fit.garment import AxisName, Point
+from easefit.fit.pattern import Pattern
 from easefit.fit.placement import preference_shift
+from easefit.fit.stated import bras_of
+from easefit.fit.verdict import Verdicts
 from easefit.fit.wearing import Need
 from easefit.size_names import parse_size
 
@@ -22,16 +28,19 @@ _WORTH_SAYING = 0.3  # in sizes
 _RUNS: dict[AxisName, tuple[Code, Code]] = {
     "width": ("runs_small", "runs_large"),
     "length": ("runs_short", "runs_long"),
+    "cup": ("runs_small", "runs_large"),
 }
 _CURES = {"runs_small": "up", "runs_large": "down", "runs_short": "longer", "runs_long": "shorter"}
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ITEMS = {"dress": ("dress", "dresses"), "trousers": ("pair of trousers", "pairs of trousers")}
+_ITEMS = {"dress": ("dress", "dresses")} | {
+    name: (f"pair of {name}", f"pairs of {name}") for name in ("trousers", "shoes", "tights")
+}
 
 
 class SizeReason(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`count` is of sizes moved for the codes that start with `runs`, and of orders for the others.
 
-    `share` is of the shoppers of that build, and `problem` is why she returned a size.
+    `share` is of the shoppers of that build. `problem` is why she returned a size, or why none fits.
     """
 
     code: Code
@@ -47,16 +56,20 @@ class SizeReason(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 def reasons_for(fitting: Fitting, size: int, probability: float) -> list[SizeReason]:
     """`size` is the advised size's place in the chart."""
     tuning, usual_size = fitting.tuning, fitting.body.usual_size
-    reasons = _running(fitting, size)
+    reasons = _stated(fitting) + _running(fitting, size)
     if not (need := next(iter(fitting.needs.values()), None)):
         return reasons
     reasons += _history(need)
+    if abs(need.for_length) >= _WORTH_SAYING * need.axis.step:
+        code: Code = "tall" if need.for_length > 0 else "short"
+        text = f"We lean to a {'larger' if code == 'tall' else 'smaller'} size, for its length."
+        reasons.append(SizeReason(code=code, text=text))
     name = fitting.pattern.garment.sizes[size]
     if need.from_usual_size and usual_size:
         if parse_size(usual_size.upper()).is_letters:
             usual_size = usual_size.upper()
         reasons.append(SizeReason(code="usual_size", text=f"You usually wear {usual_size}.", size=usual_size))
-    elif not need.orders and need.weight > 0.5 and need.axis.name in tuning.clientele:
+    elif not need.orders and need.reliance > 0.5 and need.axis.name in tuning.clientele:
         text = (
             f"Most shoppers of your build kept {name}."
             if probability >= 0.5
@@ -64,6 +77,58 @@ def reasons_for(fitting: Fitting, size: int, probability: float) -> list[SizeRea
         )
         reasons.append(SizeReason(code="similar_shoppers", text=text, size=name, share=round(probability, 2)))
     return reasons
+
+
+def no_fit_reason(fitting: Fitting, verdicts: Verdicts) -> SizeReason:
+    """Where the best size that is not too large is too small, or else where the smallest is too large.
+
+    So a size that is large enough at the waist is not blamed for being loose at the bust.
+    """
+    pattern, left = fitting.pattern, verdicts.room
+    misfit = np.abs(verdicts.slack).sum(axis=0) * 1e-3  # chooses among sizes that fail equally
+    if is_small := bool((left.below_all >= 0).any()):
+        size = int(np.where(left.below_all >= 0, left.above_all - misfit, -np.inf).argmax())
+    else:
+        size = int((left.below_all - misfit).argmax())
+    at = int((left.above if is_small else left.below)[:, size].argmin())
+    point, name = pattern.points[at], pattern.garment.sizes[size]
+    ways = ("too_short", "too_long") if POINTS[point].kind == "length" else ("too_small", "too_large")
+    has_bust = sentence.sitting(fitting, size, ()).has_bust
+    fault = "be " + sentence.fault_at(point, "too tight" if is_small else "too loose", has_bust)
+    if (
+        is_small
+        and not fitting.worn.doubt[at]
+        and fitting.worn.figure[at] > pattern.limits.closes_at[at, size]
+    ):
+        fault = f"not close at the {sentence.place(point, has_bust)}"
+    if not fitting.has_body:
+        fault = "be too small" if is_small else "be too large"
+    if is_small and (left.above_all >= 0).any():
+        text = f"{name} would {fault}, and a size with room there would be too large elsewhere."
+    else:
+        text = f"The nearest, {name}, would {fault}."
+    return SizeReason(code="no_fit", text=text, size=name, problem=ways[not is_small], point=point)
+
+
+def sister_reason(pattern: Pattern, best: int, offered: int | None) -> list[SizeReason]:
+    bras, names = bras_of(pattern), pattern.garment.sizes
+    if offered is None or not bras or not bras[offered].is_sister_of(bras[best]):
+        return []
+    band = "wider" if bras[offered] > bras[best] else "narrower"
+    text = f"{names[offered]} is a sister size of {names[best]}: its cups hold the same, on a {band} band."
+    return [SizeReason(code="sister_size", text=text, size=names[best])]
+
+
+def _stated(fitting: Fitting) -> list[SizeReason]:
+    if not (stated := fitting.figures.stated) or stated.source == "age":
+        return []
+    if stated.source == "owns":
+        text = (
+            f"You said that {stated.name} fits you." if stated.name else "It goes by the size that you own."
+        )
+        return [SizeReason(code="owned_size", text=text, size=stated.name)]
+    code: Code = "bra_size" if fitting.pattern.kind == "bra" else "usual_size"
+    return [SizeReason(code=code, text=f"You usually wear {stated.name}.", size=stated.name)]
 
 
 def _running(fitting: Fitting, size: int) -> list[SizeReason]:
@@ -79,7 +144,7 @@ def _running(fitting: Fitting, size: int) -> list[SizeReason]:
         at = (
             need.position
             if need
-            else position(axis, fitting.bodies[:, 0]) + preference_shift(fitting.pattern, axis)
+            else position(axis, fitting.figures.cm) + preference_shift(fitting.pattern, axis)
         )
         otherwise = int((need.edges if need else axis.edges).searchsorted(at + cm))
         moved = max(0, (otherwise - int(axis.grade_of[size])) * (1 if cm > 0 else -1))

@@ -1,13 +1,14 @@
 """The fit paper's method: ease, ideal ease, fit error, segment, fit score and overall fit score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from easefit.body.measurements import Floats
-from easefit.fit.pattern import HAIR, Flags, Indices, SizeBatch
+from easefit.body.measurements import POINTS, Floats
+from easefit.fit.pattern import HAIR, Pattern, SizeBatch
 
 FitLabel = Literal["too tight", "tight", "just fit", "loose", "too loose"]
 LABELS: tuple[FitLabel, ...] = get_args(FitLabel)
@@ -15,7 +16,6 @@ JUST_FIT = 2
 
 # The cost of each cm by which a size fails to close. A hundredth of a millimetre outweighs any OFS.
 _STRAIN_PENALTY = 1e10
-CLOSES_UNDER = _STRAIN_PENALTY * 1e-3
 # The reward for each cm of cloth. It only breaks a tie, toward the larger size, which can be taken in.
 _TIE_BREAK = 1e-8
 
@@ -34,7 +34,7 @@ class Scores:
 
 
 def score(batch: SizeBatch, bodies: Floats) -> Scores:
-    """Scores every size on every body. `bodies` is (measurements, bodies), in the order of MEASUREMENTS.
+    """Scores every size on every body. `bodies` is (measurements, bodies), by the rows in INDEX.
 
     At each point, with the paper's equation numbers:
 
@@ -79,19 +79,15 @@ def _fit_score(batch: SizeBatch, segment: NDArray[np.uint8], fit_error: Floats) 
     return fit_score
 
 
-def labels(batch: SizeBatch, slack: Floats) -> Indices:
-    """Table 1's label for each slack, as an index into LABELS: (sizes, points)."""
-    nudged = slack + HAIR
-    steps = (np.abs(nudged) >= batch.just).astype(np.intp) + (np.abs(nudged) >= batch.too)
-    return np.where(nudged < 0, JUST_FIT - steps, JUST_FIT + steps)
+def labels(pattern: Pattern, slack: Sequence[float], doubt: Sequence[float]) -> tuple[int, ...]:
+    """Table 1's label for one size's slack at each point, as an index into LABELS.
 
-
-def can_wear(batch: SizeBatch, slack: Floats, strain: Floats) -> Flags:
-    """A size can be worn if it closes, no point is past its limit, and it is not too loose at every girth.
-
-    `slack` is (..., sizes, points) and `strain` is (..., sizes).
+    An estimate gets the benefit of its `doubt`: half of it for tight or loose, and all for too much so.
     """
-    within_limits = (np.abs(slack) <= batch.limit).all(axis=-1)
-    oversized = (slack > batch.oversized_at).all(axis=-1)
-    wearable: Flags = (strain == 0) & within_limits & ~oversized
-    return wearable
+    found = []
+    for point, (loose, too_loose), cm, sd in zip(pattern.points, pattern.loose_at, slack, doubt, strict=True):
+        if (cm := cm + HAIR) < 0:
+            found.append(JUST_FIT - (-cm >= POINTS[point].just + sd / 2) - (-cm >= POINTS[point].too + sd))
+        else:
+            found.append(JUST_FIT + (cm >= loose + sd / 2) + (cm >= too_loose + sd))
+    return tuple(found)

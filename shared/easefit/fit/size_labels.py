@@ -4,14 +4,15 @@ People wear smaller labels than their charts would give them. There is evidence 
 women's US numbered sizes and for men's trousers, so only those have a default.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from easefit.body.measurements import INDEX, Floats, Sex
-from easefit.body.surveys import WEIGHT
+from easefit.body.surveys import HEIGHT, WEIGHT
 from easefit.body.units import INCH
-from easefit.fit.axes import Axis, axes_of
+from easefit.fit.axes import Axis, axes_of, interpolate
 from easefit.fit.garment import AxisName, Garment
 from easefit.fit.ordinary_sizes import number_in, position_of, us_number, waist_and_inseam, woman
 from easefit.fit.pattern import Pattern
@@ -29,28 +30,37 @@ _HEIGHTS, _INSEAM_LABELS = (
     (150, 165, 170, 175, 180, 185, 190, 195, 210),
     (28, 29.5, 30, 31, 32.1, 33.2, 34.4, 35.5, 38),
 )
+# At one height and weight a waist grows by about 0.05 in a year. We take labels to follow half of that.
+_INCHES_A_YEAR, _SURVEYED_AGE = 0.025, 38
 # A US chart lies this many cm from the ordinary one, and grows by this many for each number. One that does
 # not say that it is a US chart must lie nearer, because UK sizes look the same and are about 6 cm smaller.
 _APART, _APART_UNSAID, _CM_A_NUMBER = (-10, 10), (-2.5, 10), (0.8, 3.2)
 
 
-def worn_label_position(pattern: Pattern, axis: Axis, sex: Sex, body: Floats) -> float | None:
-    """Where on this chart lies the label that people of this build wear. `body` is an estimate's state."""
-    if not (scale := label_scale(pattern, axis.name, sex)):
+def worn_label_position(
+    pattern: Pattern, axis: Axis, sex: Sex, body: Sequence[float], age: float
+) -> float | None:
+    """Where on this chart lies the label that people of this build wear. `body` is an estimate's median."""
+    height, scale = body[HEIGHT], label_scale(pattern, axis.name, sex)
+    if (
+        sex == "male" and axis.point == "inseam"
+    ):  # an inseam is a label, whether or not the size is named by it
+        label = interpolate(height, _HEIGHTS, _INSEAM_LABELS)
+        return interpolate(label, *scale) if scale else label * INCH + pattern.garment.runs.get("inseam", 0)
+    if not scale:
         return None
-    height = body[INDEX["height"]]
     if sex == "female":
-        girth = np.mean([body[INDEX[name]] for name in ("bust", "waist", "hip")])
-        label = np.dot(WORN_NUMBER, (1, girth - TYPICAL_GIRTH, height - TYPICAL_HEIGHT))
-    elif axis.name == "width":  # a waist's square goes with the weight for each cm of height
-        label = np.interp(body[WEIGHT] * 179 / height, _WEIGHTS, _WAIST_LABELS)
-    else:
-        label = np.interp(height, _HEIGHTS, _INSEAM_LABELS)
-    return float(np.interp(label, *scale))
+        girth = (body[INDEX["bust"]] + body[INDEX["waist"]] + body[INDEX["hip"]]) / 3
+        number, a_girth, a_height = WORN_NUMBER
+        label = number + a_girth * (girth - TYPICAL_GIRTH) + a_height * (height - TYPICAL_HEIGHT)
+    else:  # a waist's square goes with the weight for each cm of height
+        label = interpolate(body[WEIGHT] * 179 / height, _WEIGHTS, _WAIST_LABELS)
+        label += _INCHES_A_YEAR * (min(age, 70) - _SURVEYED_AGE)
+    return interpolate(label, *scale)
 
 
 @lru_cache(maxsize=4096)
-def label_scale(pattern: Pattern, name: AxisName, sex: Sex) -> tuple[Floats, Floats] | None:
+def label_scale(pattern: Pattern, name: AxisName, sex: Sex) -> tuple[list[float], list[float]] | None:
     """A chart's US numbers or trouser labels with their positions, extended past its ends."""
     garment, axis = pattern.garment, axes_of(pattern)[name]
     if garment.sex not in (None, sex) or (sex == "male" and category_of(garment) != "trousers"):
@@ -72,8 +82,8 @@ def label_scale(pattern: Pattern, name: AxisName, sex: Sex) -> tuple[Floats, Flo
     if not is_labelled_so:
         return None
     return (
-        np.array([labels[0] - 30, *labels, labels[-1] + 30]),
-        np.array([positions[0] - 30 * slope, *positions, positions[-1] + 30 * slope]),
+        np.array([labels[0] - 30, *labels, labels[-1] + 30]).tolist(),
+        np.array([positions[0] - 30 * slope, *positions, positions[-1] + 30 * slope]).tolist(),
     )
 
 

@@ -112,12 +112,10 @@ def remaining(correction: float, moved: float) -> float:
 
 def department(pattern: Pattern, axis: Axis) -> tuple[str, ...]:
     """Garments of one department are bought by the same people, and their positions can be compared."""
-    adult_sizes = axes_of(pattern).get("width", axis)
-    smallest_adult = {"bust": 78, "waist": 64, "hip": 84, "height": 150}.get(adult_sizes.point, 0)
     measurement = pattern.models[axis.point].measurement
-    if set(pattern.points) == {"underbust", "bust"}:
+    if pattern.kind == "bra":
         return "bras", measurement
-    if np.median(adult_sizes.grades) < smallest_adult:
+    if pattern.for_children:
         return "children", measurement
     return "men" if pattern.garment.sex == "male" else "women", measurement
 

@@ -14,7 +14,7 @@ The figures are in the registry of measurements, in cm. Those that no source giv
 from typing import get_args
 
 from easefit.body.measurements import POINTS, Style
-from easefit.fit.garment import Category, Cut, Garment, Point
+from easefit.fit.garment import Category, Chart, Cut, Garment, Point
 
 _STYLES: dict[Category, Style] = {
     "top": "bodice", "shirt": "bodice", "dress": "bodice", "jacket": "jacket", "coat": "coat",
@@ -23,12 +23,14 @@ _STYLES: dict[Category, Style] = {
 
 # By our judgement, each 5% of stretch takes 1 cm off a girth's ease: a fitted knit is 3 cm under the body.
 _CM_PER_STRETCH, _MOST_FROM_STRETCH = 0.2, 8.0
-# Fitted trousers stay up by their stretch. At 50%, we take leggings to be cut about 15% under the body.
-_LEGGINGS_CM_PER_STRETCH, _MOST_FOR_LEGGINGS = 0.3, 18.0
+# Fitted trousers stay up by their stretch. At 50%, we take leggings to be cut about 18% under the body.
+_LEGGINGS_CM_PER_STRETCH, _MOST_LEGGINGS_STRETCH = {"waist": 0.3, "hip": 0.44, "thigh": 0.24}, 60.0
 
 
-def category_of(garment: Garment) -> Category:
+def category_of(garment: Chart) -> Category:
     given = garment.body.keys() | garment.garment.keys()
+    if not garment.category and "foot" in given:
+        return "shoes"
     upper = any(point.upper_body for name, point in POINTS.items() if name in given)
     return garment.category or ("top" if upper else "trousers")
 
@@ -40,6 +42,6 @@ def usual_ease(garment: Garment, point: Point) -> float:
     ease = by_cut[get_args(Cut).index(garment.cut)]
     if not rule.stretches:
         return ease
-    if (category, garment.cut) == ("trousers", "fitted") and not rule.upper_body:
-        return ease - min(garment.stretch * _LEGGINGS_CM_PER_STRETCH, _MOST_FOR_LEGGINGS) * rule.grade
+    if (category, garment.cut) == ("trousers", "fitted") and point in _LEGGINGS_CM_PER_STRETCH:
+        return ease - min(garment.stretch, _MOST_LEGGINGS_STRETCH) * _LEGGINGS_CM_PER_STRETCH[point]
     return ease - min(garment.stretch * _CM_PER_STRETCH, _MOST_FROM_STRETCH, ease + 4)

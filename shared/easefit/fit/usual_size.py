@@ -3,17 +3,14 @@
 import re
 from statistics import fmean
 
-import numpy as np
-
 from easefit.body.measurements import Sex
 from easefit.body.units import INCH
 from easefit.errors import invalid_field
 from easefit.fit import ordinary_sizes as ordinary
-from easefit.fit.axes import Axis, axes_of
+from easefit.fit.axes import Axis, axes_of, interpolate
 from easefit.fit.garment import AxisName
 from easefit.fit.pattern import Pattern
 from easefit.fit.size_labels import label_scale, trouser_label
-from easefit.fit.tuning import department
 from easefit.fit.usual_ease import category_of
 from easefit.size_names import parse_size
 
@@ -38,8 +35,7 @@ def usual_size_positions(pattern: Pattern, typed: str, sex: Sex | None) -> dict[
             axis.name: fmean(axis.centre(at) for at in places) - runs.get(axis.point, 0)
             for axis in axes.values()
         }
-    is_bra = set(pattern.points) - {"bust"} == {"underbust"}
-    if is_bra or department(pattern, next(iter(axes.values())))[0] == "children":
+    if pattern.kind in ("bra", "children", "shoes"):
         raise invalid_field("usual_size", f'"{typed}" is not one of this garment\'s sizes.')
     if sex is None:
         raise invalid_field("usual_size", f'this chart has no size "{typed}", so give your sex too.')
@@ -75,7 +71,7 @@ def _converted(pattern: Pattern, axis: Axis, name: str, sex: Sex) -> float | Non
     else:
         label, wearer = trouser_label(name, axis.name), _man(name, category_of(pattern.garment))
     if scale and label is not None:
-        return float(np.interp(label, *scale)) - pattern.garment.runs.get(axis.point, 0)
+        return interpolate(label, *scale) - pattern.garment.runs.get(axis.point, 0)
     if both := ordinary.waist_and_inseam(name):
         wearer["inseam"] = both[1] * INCH
     return ordinary.position_of(axis, wearer) if axis.point in wearer else None

@@ -1,74 +1,135 @@
-"""From scores to a choice: each size's probability, their order, and whether any will do."""
+"""From a fitting to a choice: each size's probability, their order, and whether any will do."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from easefit.body.measurements import Floats
-from easefit.fit.pattern import Flags, Indices, SizeBatch
-from easefit.fit.scorer import CLOSES_UNDER, Scores, can_wear, score
+from easefit.fit.chances import size_chances
+from easefit.fit.fitting import Fitting
+from easefit.fit.limits import Room, joined, room
+from easefit.fit.pattern import HAIR, Flags, Indices, stack
+from easefit.fit.scorer import score
+from easefit.fit.stated import bras_of
 
 Outcome = Literal["fits", "between_sizes", "nothing_fits", "need_more"]
 
 # The second size is a real rival when it is this likely, relative to the first: 40 against 60.
 _RIVAL = 2 / 3
-# A drawn body that no size closes on would buy none, so it has almost no vote.
-_UNSERVED_VOTE = 1e-3
-_PRECISION = np.finfo(float).eps  # probabilities that agree to this count as equal
+_IF_ESTIMATED = 0.03  # the most for a size that an estimated body cannot wear, since she may be unlike it
+_PRECISION = 1e-12  # probabilities that agree to this count as equal
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    scores: Scores
-    chances: Floats  # (sizes, draws): each size's probability for each drawn body, times that body's vote
+class Verdicts(NamedTuple):
+    """The sizes of several garments with the same points, end to end."""
+
+    starts: list[int]  # (garments,)
+    slack: Floats  # (points, sizes): ease − ideal ease, for the measured or the median body
+    misfit: Floats  # (sizes,): the mean fit error, where 1 is the edge of "just fit"
+    room: Room
     probability: Floats  # (sizes,)
-    order: Indices  # (sizes,): each garment's sizes, best first
-    wearable: Flags  # (sizes,)
-    top: Indices  # (garments, 3): the Top-3, with the last repeated if there are fewer sizes
-    outcome: list[Outcome]  # for each garment
+    wearable: Flags
+    order: Indices  # each garment's sizes, best first, counted from the start of them all
+    outcomes: list[Outcome]
 
 
-def judge(batch: SizeBatch, bodies: Floats, adjust: Callable[[Floats], Floats] | None = None) -> Verdict:
-    """`bodies` is one measured body, or an estimate's median followed by its sample.
+def judge(fittings: Sequence[Fitting]) -> Verdicts:
+    """The fittings must have one layout, and all or none of them be `by_scorer`."""
+    pattern, limits = fittings[0].pattern, joined([fitting.pattern.limits for fitting in fittings])
+    counts = np.array([len(fitting.pattern.garment.sizes) for fitting in fittings])
+    starts, garment = np.cumsum(counts) - counts, np.arange(len(fittings)).repeat(counts)
+    worn = np.array([fitting.worn for fitting in fittings]).transpose(1, 2, 0)  # (fields, points, garments)
+    figure, looser, doubt, has_say = worn.repeat(counts, axis=2)
+    body = figure + looser
+    slack = np.minimum(np.maximum(body, limits.low), limits.high) - body
+    error = np.abs(slack) / pattern.batch.just[:, None]
+    left = room(limits, figure, body, np.where(has_say, doubt, np.inf))
+    margin = np.minimum(left.above_all, left.below_all) + HAIR
 
-    A size's probability is the mean over the sample of softmax(−cost / temperature) among the garment's
-    sizes, which `adjust` may change. Sizes are ordered by it, and then by their cost for the median body.
-    """
-    scores = score(batch, bodies)
-    sampled, starts = bodies.shape[1] > 1, batch.starts
-    garment = np.arange(len(starts)).repeat(batch.counts)  # (sizes,)
+    if fittings[0].by_scorer:
+        chances, cost = _scored(fittings, starts, garment)
+    else:
+        cost = (error * (1 + (slack < 0))).sum(axis=0)  # tight costs double
+        chances = size_chances(fittings, cost)
+    fade, has_doubt = np.array([_fade(one) for one in fittings]), ((doubt > 0) & (has_say > 0)).any(axis=0)
+    probability, wearable = _if_wearable(chances, (margin / fade[garment]).clip(0, 1), counts), margin >= 0
+    if has_doubt.any():
+        probability = np.maximum(probability, np.minimum(chances, _IF_ESTIMATED * has_doubt))
+        probability /= np.maximum(np.add.reduceat(probability, starts), 1)[garment]
 
-    cost = scores.cost[:, 1:] if sampled else scores.cost  # (sizes, draws)
-    least = np.minimum.reduceat(cost, starts)  # (garments, draws)
-    exponent = (least[garment] - cost) / batch.temperature[:, None]
-    odds = np.exp(np.maximum(exponent, -60))  # exp is slow where it underflows
-    chances = odds / np.add.reduceat(odds, starts)[garment]
-    if sampled:
-        votes = np.where(least < CLOSES_UNDER, 1.0, _UNSERVED_VOTE)
-        chances *= (votes * (votes.shape[1] / votes.sum(axis=1, keepdims=True)))[garment]
-    probability = chances.sum(axis=1) / chances.shape[1]
-    if adjust:
-        probability = adjust(probability)
-
-    order = np.lexsort((scores.cost[:, 0], -np.rint(probability / _PRECISION), garment))
-    top = order[starts[:, None] + np.minimum(np.arange(3), batch.counts[:, None] - 1)]
-    first, second = top[:, 0], top[:, 1]
-
-    wearable = can_wear(batch, scores.slack[..., 0], scores.strain[:, 0])
-    if sampled:
-        # If the median body can wear some size but not the second, the likeliest size counts as wearable.
-        wearable[first] |= np.logical_or.reduceat(wearable, starts) & ~wearable[second]
+    order = np.lexsort((cost, -np.rint(probability / _PRECISION), ~wearable, garment))
+    first, second = order[starts], order[starts + (counts > 1)]
     # A body inside only the first size's ranges has that size, however near the edge it is.
-    inside = scores.ofs.max(axis=1) == 0
-    close = (first != second) & (probability[second] >= _RIVAL * probability[first])
-    rival = close & (inside[second] | ~inside[first])
-    outcome = list(map(_outcome, wearable[first].tolist(), wearable[second].tolist(), rival.tolist()))
-    return Verdict(scores, chances, probability, order, wearable, top, outcome)
+    inside = [((slack[:, at] == 0) | (has_say[:, at] == 0)).all(axis=0) for at in (first, second)]
+    is_settled = inside[0] & ~inside[1] & ~has_doubt[first]
+    is_close = (first != second) & wearable[second] & (probability[second] >= _RIVAL * probability[first])
+    outcomes = list(map(_outcome, fittings, wearable[first].tolist(), (is_close & ~is_settled).tolist()))
+    return Verdicts(
+        starts.tolist(), slack, error.sum(axis=0) / len(error), left, probability, wearable, order, outcomes
+    )
 
 
-def _outcome(first_wearable: bool, second_wearable: bool, rival: bool) -> Outcome:
-    if second_wearable and (rival or not first_wearable):
-        return "between_sizes"
-    return "fits" if first_wearable else "nothing_fits"
+def sizes_to_offer(
+    fitting: Fitting, verdicts: Verdicts, at: int, stocked: Collection[int]
+) -> tuple[int | None, int | None]:
+    """The places in the chart of the best size, and of the best that is in stock. `at` says which garment."""
+    if verdicts.outcomes[at] == "need_more":
+        return None, None
+    start, best = verdicts.starts[at], None
+    for size in verdicts.order[start : start + len(fitting.pattern.garment.sizes)]:
+        if not verdicts.wearable[size]:
+            break
+        if best is None:
+            best = int(size) - start
+            if best not in stocked and (sister := _sister(fitting, best, stocked)) is not None:
+                return best, sister
+        if size - start in stocked:
+            return best, int(size) - start
+    return best, None
+
+
+def _sister(fitting: Fitting, size: int, stocked: Collection[int]) -> int | None:
+    """The wider band comes first: it can be fastened tighter, and a narrow one cannot be let out."""
+    bras = bras_of(fitting.pattern)
+    sisters = [at for at, bra in enumerate(bras) if at in stocked and bra.is_sister_of(bras[size])]
+    return max(sisters, key=bras.__getitem__, default=None)
+
+
+def _scored(fittings: Sequence[Fitting], starts: Indices, garment: Indices) -> tuple[Floats, Floats]:
+    """The paper's method for one measured body: softmax(−OFS / temperature) among each garment's sizes."""
+    batch = stack([fitting.batch() for fitting in fittings])
+    scores = score(batch, np.array(fittings[0].figures.cm)[:, None])
+    # On the paper's stepped profile a size that does not close is out, and elsewhere it fades out.
+    cost = np.where(batch.stepped, scores.cost[:, 0], scores.ofs[:, 0])
+    exponent = (np.minimum.reduceat(cost, starts)[garment] - cost) / batch.temperature
+    odds = np.exp(np.maximum(exponent, -60))  # exp is slow where it underflows
+    return odds / np.add.reduceat(odds, starts)[garment], scores.cost[:, 0]
+
+
+def _fade(fitting: Fitting) -> float:
+    return HAIR if fitting.by_scorer and fitting.pattern.profile.form == "stepped" else fitting.pattern.fade
+
+
+def _if_wearable(chances: Floats, wearability: Floats, counts: Indices) -> Floats:
+    """The chances among the sizes that she can wear, each of which she can with probability `wearability`.
+
+    One draw u between 0 and 1 decides for all: those whose wearability is at least u share by their chances.
+    So a size's share never falls faster than its wearability. What is left is the chance that none fits.
+    """
+    exists = np.arange(counts.max()) < counts[:, None]  # (garments, sizes), padded
+    levels, weights = np.zeros((2, *exists.shape))
+    levels[exists], weights[exists] = wearability, chances
+    order = np.arange(len(counts))[:, None], (-levels).argsort(axis=1)
+    widths = levels[order]  # of each span of u, from one size's wearability down to the next one's
+    widths[:, :-1] -= widths[:, 1:]
+    per_chance = widths / weights[order].cumsum(axis=1).clip(1e-200)
+    levels[order] = per_chance[:, ::-1].cumsum(axis=1)[:, ::-1]
+    probability: Floats = chances * levels[exists]
+    return probability
+
+
+def _outcome(fitting: Fitting, is_wearable: bool, has_rival: bool) -> Outcome:
+    if fitting.too_little:
+        return "need_more"
+    return "nothing_fits" if not is_wearable else "between_sizes" if has_rival else "fits"

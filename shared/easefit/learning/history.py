@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from easefit.body.children import grown
 from easefit.fit.axes import axes_of, has_own_grades
 from easefit.fit.pattern import Pattern
 from easefit.fit.tuning import PastOrder, Tuning, department, label_offset, learned_edges
@@ -11,7 +12,8 @@ from easefit.learning.lines import Line, Sale
 from easefit.learning.purchases import DIRECTIONS, Purchase, Reader
 
 MOST_LINES = 30  # her latest
-_HALF_LIFE = 2 * 365 * 86_400  # in seconds
+_YEAR = 365 * 86_400  # in seconds
+_HALF_LIFE = 2 * _YEAR
 # An order that may still come back, and a return, say less than one that she kept.
 _WEIGHTS = {"kept": 1.0, "waiting": 0.5, "returned": 0.5}
 
@@ -41,7 +43,8 @@ def _evidence(purchase: Purchase, pattern: Pattern, tuning: Tuning, now: float) 
     outcome = "kept" if purchase.result == "chose" else purchase.result
     if not (weight := _WEIGHTS.get("returned" if purchase.axis else outcome)):
         return
-    weight *= 0.5 ** (max(now - purchase.line.at, 0) / _HALF_LIFE)
+    seconds = max(now - purchase.line.at, 0)
+    weight *= 0.5 ** (seconds / _HALF_LIFE)
     size, category = purchase.sale.size, category_of(pattern.garment)
     for name, axis in axes_of(pattern).items():
         if not has_own_grades(pattern, axis):
@@ -52,4 +55,6 @@ def _evidence(purchase: Purchase, pattern: Pattern, tuning: Tuning, now: float) 
         position = float(centre) + tuning.runs.get(name, 0) - label_offset(pattern, axis, tuning)
         if purchase.axis == name:
             position += axis.step if outcome == DIRECTIONS[name][0] else -axis.step
+        if pattern.for_children:
+            position = grown(axis.point, position, seconds / _YEAR)
         yield PastOrder(department(pattern, axis), position, weight, size, category, outcome)

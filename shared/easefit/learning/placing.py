@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from easefit.body.answers import Body
+from easefit.body.answers import ADULT, Body
 from easefit.body.measurements import INDEX
 from easefit.fit.axes import axes_of
-from easefit.fit.fitting import Fitting, Samples
+from easefit.fit.fitting import Fitting
 from easefit.fit.garment import AxisName, Learned
 from easefit.fit.pattern import Pattern
-from easefit.fit.placement import Placement
+from easefit.fit.placement import Placement, place
 from easefit.fit.tuning import learned_run
+from easefit.fit.wearer import Wearer
 from easefit.learning.lines import ESTIMATED, MEASURED, Placing, Sale
 
 
@@ -36,13 +37,18 @@ class Placed(NamedTuple):
     taped: bool
 
 
-def placed_body(pattern: Pattern, body: Body) -> Placed:
-    samples = Samples(body)
-    bodies, _ = samples.bodies(pattern)
+def placed_body(pattern: Pattern, body: Body) -> Placed | None:
+    """None where a child's garment was bought with a parent's own answers."""
+    figures, axes = Wearer(body).figures(pattern), axes_of(pattern)
+    placements = {name: place(pattern, axis, body, figures) for name, axis in axes.items()}
+    first = next(iter(axes.values()))
+    is_beyond = placements[first.name].position > first.ends[1] + 2 * first.step
+    if pattern.for_children and (is_beyond or (body.age or 0) >= ADULT):
+        return None
     return Placed(
-        {name: round(float(bodies[INDEX[name], 0]), 1) for name in sorted(pattern.measurements)},
-        samples.placements(pattern),
-        pattern.models[next(iter(axes_of(pattern).values())).point].measurement in body.tape,
+        {name: round(figures.cm[INDEX[name]], 1) for name in sorted(pattern.measurements)},
+        placements,
+        pattern.models[first.point].measurement in body.told,
     )
 
 

@@ -19,7 +19,7 @@ _Z_95 = 1.96
 _ODD, _MOST_LISTED = 0.4, 50  # in sizes: nearer than this, the shared chart advises most shoppers alike
 _LEAST_STORED = 0.02  # in sizes
 # A run's result holds them twice, a version holds them beside its garment, and an item may have 400 KB.
-_MOST_BYTES: dict[AxisName, int] = {"width": 130_000, "length": 30_000}
+_MOST_BYTES: dict[AxisName, int] = {"width": 130_000, "length": 30_000, "cup": 30_000}
 _FIGURE_BYTES = len(":-10.25,")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import Literal, NamedTuple
 
-from easefit.fit.axes import axes_of, is_graded
+from easefit.fit.axes import axes_of
 from easefit.fit.garment import AxisName, Point
 from easefit.fit.pattern import Pattern
 from easefit.learning.lines import Line, LineOutcome, Sale, merged
@@ -15,8 +15,10 @@ SIZE_RETURNS = ("too_small", "too_large", "too_short", "too_long", "poor_fit")
 DIRECTIONS: dict[AxisName, tuple[Reason, Reason]] = {
     "width": ("too_small", "too_large"),
     "length": ("too_short", "too_long"),
+    "cup": ("too_small", "too_large"),
 }
 _AS_LENGTH: dict[Reason, Reason] = dict(zip(DIRECTIONS["width"], DIRECTIONS["length"], strict=True))
+_AS_WIDTH = {length: width for width, length in _AS_LENGTH.items()}
 
 
 class Purchase(NamedTuple):
@@ -38,7 +40,7 @@ class Reader:
         self._sizes = {size: at for at, size in enumerate(pattern.garment.sizes)}
         # A complaint counts only at a point that changes with size, or at any if none does.
         self._points = {
-            name: [point for point in axis.steps if is_graded(pattern, point)] or list(axis.steps)
+            name: [point for point in axis.steps if pattern.models[point].is_graded] or list(axis.steps)
             for name, axis in self._axes.items()
         }
 
@@ -71,7 +73,9 @@ class Reader:
         return Purchase(line, sale, size, "kept")
 
     def _reason(self, size: int, fate: LineOutcome) -> Reason:
-        if fate.reason in _AS_LENGTH and fate.point in ("inseam", "height"):
+        if self._pattern.kind in ("shoes", "children") and fate.reason in _AS_WIDTH:  # they have one axis
+            return _AS_WIDTH[fate.reason]
+        if fate.reason in _AS_LENGTH and "length" in self._axes and fate.point in ("inseam", "height"):
             return _AS_LENGTH[fate.reason]
         if fate.new_size and fate.reason in (None, "other", "poor_fit"):
             for new in self._pattern.places([fate.new_size]):

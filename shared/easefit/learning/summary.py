@@ -5,8 +5,16 @@ from easefit.fit.garment import AxisName, Learned
 from easefit.learning.gate import LEAST_SHIFT
 from easefit.learning.study import Shift, Study
 
-_RUNS: dict[AxisName, tuple[str, str]] = {"width": ("small", "large"), "length": ("short", "long")}
-_WEARS: dict[AxisName, tuple[str, str]] = {"width": ("smaller", "larger"), "length": ("shorter", "longer")}
+_RUNS: dict[AxisName, tuple[str, str]] = {
+    "width": ("small", "large"),
+    "length": ("short", "long"),
+    "cup": ("small in the cup", "large in the cup"),
+}
+_WEARS: dict[AxisName, tuple[str, str]] = {
+    "width": ("smaller", "larger"),
+    "length": ("shorter", "longer"),
+    "cup": ("smaller in the cup", "larger in the cup"),
+}
 
 
 def summary(found: Study) -> str:

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from easefit.body.measurements import MEASUREMENTS, Floats
+from easefit.body.measurements import INDEX, Floats
 from easefit.fit.axes import axes_of
 from easefit.fit.garment import AxisName, Point
 from easefit.fit.pattern import Pattern
@@ -118,6 +118,6 @@ class _Counter:
             products=list(self._products),
             votes=np.array([(len(own), sum(own)) for own in votes], float).reshape(-1, 2),
             arms=self._arms[0] + self._arms[1] * with_open,
-            bodies=np.hstack([np.empty((len(MEASUREMENTS), 0)), *map(as_column, self._bodies.values())]),
+            bodies=np.hstack([np.empty((len(INDEX), 0)), *map(as_column, self._bodies.values())]),
             rated=list(self._rated.values()),
         )

@@ -1,6 +1,6 @@
 """Recommendations and rankings for a store's products."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import msgspec
@@ -14,6 +14,7 @@ from easefit.fit.garment import MAX_SIZES, Label, Preference
 from easefit.fit.pattern import Pattern
 from easefit.fit.questions import Ask
 from easefit.fit.ranking import Offer, Ranking, rank
+from easefit.fit.stock import read_stock
 from easefit.fit.verdict import Outcome
 from easefit.learning.placing import Advised
 from easefit.service.advice import tokens
@@ -88,9 +89,10 @@ def recommend(store: Store, request: RecommendationRequest) -> Recommendation:
         live.id, live.version, advised, request.fit, held_out, shopper, named, revision, reliance, moved
     )
     fields = msgspec.structs.asdict(advice)
-    fields["stocked_as"] = _stocked_as(pattern, request.in_stock or ())
+    fields["stocked_as"] = _stocked_as(pattern, request.in_stock)
     if held_out:
-        withheld: dict[str, object] = {"size": None, "sizes": [], "reasons": [], "next_question": None}
+        withheld: dict[str, object] = dict.fromkeys(("size", "best_size", "between", "next_question"))
+        withheld |= {name: [] for name in ("sizes", "reasons", "parts", "neighbours")}
         fields |= withheld | {"outcome": "holdout", "summary": "Please choose your size from the chart."}
     return Recommendation(**fields, garment=live.id, version=live.version, token=tokens.sign(store, token))
 
@@ -104,11 +106,11 @@ def _arm(store: Store, request: _Asking, saved: str | None) -> tuple[bytes | Non
     return tokens.arm(store, request.shopper or saved or (request.customer.id if request.customer else None))
 
 
-def _stocked_as(pattern: Pattern, stock: Iterable[str]) -> dict[str, list[str]]:
+def _stocked_as(pattern: Pattern, stock: Sequence[str] | None) -> dict[str, list[str]]:
     """A page needs these to pick the variant "Medium" when the chart says M."""
     names: dict[str, list[str]] = {}
-    for name in stock:
-        for at in pattern.places([name]):
+    for name, places in read_stock(pattern, stock).named.items():
+        for at in sorted(places):
             if (size := pattern.garment.sizes[at]) != name:
                 names.setdefault(size, []).append(name)
     return names

@@ -8,17 +8,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
 from easefit.body.answers import Answers, Body
 from easefit.errors import InputError
-from easefit.fit.advice import size_to_buy
 from easefit.fit.axes import axes_of
-from easefit.fit.fitting import Samples, fitting_for
+from easefit.fit.fitting import fitting_for
 from easefit.fit.garment import Garment
 from easefit.fit.pattern import Pattern
 from easefit.fit.scorer import score
 from easefit.fit.tuning import PastOrder, department
-from easefit.fit.verdict import judge
+from easefit.fit.verdict import judge, sizes_to_offer
+from easefit.fit.wearer import Wearer
 from easefit.service.backtest.outcomes import Outcome, outcomes
 from easefit.service.backtest.rows import Progress, dated, parted, usual_start
 from easefit.service.backtest.shop import Shop
@@ -30,7 +31,7 @@ from easefit.storage.stores import Settings
 
 
 class AdviceLine(msgspec.Struct, frozen=True):
-    """`size` is null where nothing fits. With `probabilities` null too, there was nothing to go on."""
+    """`size` is null where nothing fits or too little is known, and `probabilities` where nothing is."""
 
     order: str
     product: str | None
@@ -103,16 +104,17 @@ class _Shopper:
         self._shop, self._body, orders = shop, body, shop.orders_of(customer)
         self._history: Sequence[PastOrder] = shop.history(orders)
         self._outcomes = sorted(outcomes(shop, orders).items(), key=lambda item: item[1].at)
-        self._samples = Samples(body)
+        self._wearer = Wearer(body)
         self._by_chart: dict[str, int | None] = {}
 
     def answer(self, name: str) -> Answer:
         product, size, probabilities = self._shop.live(name), None, None
         tuning = product.tuning(self._shop.store.settings.usual_labels, self._history)
         with suppress(InputError):  # the API would ask her for more
-            fitting = fitting_for(product.pattern(), self._body, tuning, self._samples)
-            verdict = judge(fitting.batch, fitting.bodies, fitting.probabilities)
-            size, probabilities = size_to_buy(verdict), verdict.probability.tolist()
+            fitting = fitting_for(product.pattern(), self._body, tuning, self._wearer)
+            verdicts = judge([fitting])
+            size, _ = sizes_to_offer(fitting, verdicts, 0, ())
+            probabilities = verdicts.probability.tolist()
         garment = product.garment.id
         pattern = self._shop.chart(garment).pattern
         if garment not in self._by_chart:
@@ -123,8 +125,8 @@ class _Shopper:
     def _chart_alone(self, pattern: Pattern) -> int | None:
         """The best size for her measured or median body, with no default and nothing learned."""
         with suppress(InputError):
-            bodies, _ = self._samples.bodies(pattern)
-            return int(score(pattern.batch, bodies[:, :1]).cost.argmin())
+            body = np.array(self._wearer.figures(pattern).cm)[:, None]
+            return int(score(pattern.batch, body).cost.argmin())
         return None
 
     def _last_size(self, pattern: Pattern) -> int | None:

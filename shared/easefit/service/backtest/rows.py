@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from easefit.body.answers import require_adult_figures
 from easefit.errors import Fault, InputError, fault_of, invalid_field
 from easefit.service.backtest.shop import Shop, Sold
 from easefit.service.feedback.events import MOST_FAULTS, Event, check_fields, moment, plain_order
@@ -68,7 +69,9 @@ def parted(file: FeedbackFile, shop: Shop, start: int, progress: Progress) -> Ro
                 progress(1)
                 continue
             if event.body:
-                shop.body(event.body)
+                body = shop.body(event.body)
+                if has_chart and not shop.live(event.product or "").pattern().for_children:
+                    require_adult_figures(body)
             sale = shop.sale(replace(event, body=None)) if event.size and has_chart else None
             if plain_order(event.order) not in begun:
                 rows.outcomes.append((event, sale))

@@ -150,8 +150,10 @@ def sale_of(placed: Placed, product: str | None) -> Sale:
 
 
 def placed_body(pattern: Pattern, body: Body) -> placing.Placed | None:
-    """Refuses a body that says too little. A usual size alone says nothing of the body."""
-    return None if body.usual_size and not has_evidence(body) else placing.placed_body(pattern, body)
+    """Refuses a body that says too little. A usual size of clothes says nothing of the body."""
+    if body.usual_size and not has_evidence(body) and pattern.kind not in ("shoes", "bra"):
+        return None
+    return placing.placed_body(pattern, body)
 
 
 def _size(pattern: Pattern, label: str, field: str) -> int:

@@ -21,7 +21,11 @@ from easefit.storage.catalog import GarmentVersion
 from easefit.storage.runs import Result, Studied
 
 Verdict = Literal["small", "large", "short", "long", "true_to_chart", "unsure"]
-_WAYS: dict[AxisName, tuple[Verdict, Verdict]] = {"width": ("small", "large"), "length": ("short", "long")}
+_WAYS: dict[AxisName, tuple[Verdict, Verdict]] = {
+    "width": ("small", "large"),
+    "length": ("short", "long"),
+    "cup": ("small", "large"),
+}
 _TRUE_WITHIN = 0.5  # in sizes
 # These keep the answer inside Lambda's 6 MB, after escaping. One change may list thousands of products.
 _MOST_LISTED, _MOST_WAITING_BYTES = 1000, 1_000_000

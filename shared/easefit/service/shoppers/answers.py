@@ -16,7 +16,9 @@ def with_owned(store: str, answers: ShopperAnswers) -> SavedBody:
     worn: list[dict[str, tuple[float | None, float | None]]] = []
     for at, owned in enumerate(answers.owns or ()):
         live = cache.find(store, owned.product, field=f"body.owns[{at}].product")
-        ranges = worn_ranges(live.pattern(), owned.size, f"body.owns[{at}].size")
+        ranges = worn_ranges(
+            live.pattern(), owned.size, f"body.owns[{at}].size", live.tuning(defaults=False).runs
+        )
         worn.append({name: (_stored(low), _stored(high)) for name, (low, high) in ranges.items()})
     return SavedBody(answers=answers, worn=worn)
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from easefit.body.answers import has_evidence, require_adult
+from easefit.body.answers import has_evidence, is_child, is_minor, require_adult
 from easefit.body.report import BodyReport, describe
 from easefit.fit.questions import Ask
 from easefit.service.shoppers.answers import as_body, with_owned
@@ -44,7 +44,7 @@ class BodyRecord(BodyReport, frozen=True, kw_only=True):
 def create(store: Store, request: NewBody) -> BodyRecord:
     saved = refined(store, BLANK, BodyChange(body=request.body))
     body = as_body(saved)
-    report = _report(saved) if body.usual_size else describe(body)
+    report = _report(saved) if body.usual_size or has_evidence(body) or is_minor(body) else describe(body)
     if not request.save:
         return BodyRecord(
             **asdict(report), id=None, revision=0, expires=None, answers=saved.answers, from_photos=False
@@ -96,11 +96,10 @@ def refined(store: Store, saved: SavedBody, change: BodyChange) -> SavedBody:
 
 
 def _report(saved: SavedBody) -> BodyReport:
-    """A body that waits for its photos may have nothing to estimate from."""
+    """A body that waits for its photos may have nothing to estimate from, and a child's has no report."""
     body = as_body(saved)
-    require_adult(body)
-    return (
-        describe(body)
-        if body.photo or has_evidence(body)
-        else BodyReport(measurements={}, shape=None, notices=[])
-    )
+    if body.photo:
+        require_adult(body)
+    if is_child(body) or not (body.photo or has_evidence(body)) or body.told.keys() == {"foot"}:
+        return BodyReport(measurements={}, shape=None, notices=[])
+    return describe(body)

@@ -8,7 +8,7 @@ import time
 
 from msgspec.structs import replace
 
-from easefit.body.answers import understand
+from easefit.body.answers import is_adult, understand
 from easefit.service.shoppers.uploads import unless_erased
 from easefit.service.telemetry import count
 from easefit.storage.bodies import PhotoSource, SavedBody, change_body, scanned_body
@@ -76,6 +76,8 @@ def _measured(key: ScanKey, scan: Scan) -> Scan:
     def apply(saved: SavedBody) -> SavedBody:
         before = saved.photo_source
         if (before and before >= source) or (reading is None and not (before and before.scan == key.scan)):
+            return saved
+        if not is_adult(understand(saved.answers)):  # the age was changed after the scan began
             return saved
         return replace(saved, photo=reading, photo_source=source)
 

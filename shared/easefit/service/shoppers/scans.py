@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from easefit.body.answers import require_adult, understand
 from easefit.errors import InputError, invalid_field
 from easefit.service.advice.tokens import derive
 from easefit.service.shoppers import bodies as body_service
@@ -114,10 +115,11 @@ def _exists(key: ScanKey) -> bool:
 
 def _start(store: Store, key: ScanKey, request: NewScan) -> None:
     if request.body_id:
-        bodies.get_body(store, key.body)
+        require_adult(understand(bodies.get_body(store, key.body).saved.answers))
     elif bodies.erased_bodies(store.id, [key.body]):  # a late repeat of the request must not bring it back
         raise bodies.unknown_body()
     saved = body_service.refined(store, body_service.BLANK, BodyChange(body=request.body or ShopperAnswers()))
+    require_adult(understand(saved.answers))
     use_quota(store.id, "scans", store.settings.scans_per_day)
     if not request.body_id:
         bodies.add_body(store, key.body, saved)

@@ -1,0 +1,104 @@
+"""Which bodies can wear each size at all. The figures are our own judgement."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from easefit.body.measurements import POINTS, Floats
+from easefit.fit.fit_model import FitModel
+from easefit.fit.garment import Point
+from easefit.fit.kinds import Kind
+
+# For a kind that is not judged by its ease: how far above and below a size's range its wearer may be, in cm
+# or kg, and as a share of that range's top.
+_BEYOND: dict[tuple[Kind, Point], tuple[float, float, float, float]] = {
+    ("shoes", "foot"): (0.8, 0, 1.4, 0),
+    ("bra", "underbust"): (3, 0, 2.5, 0),
+    ("bra", "bust"): (2.5, 0, 2.5, 0),
+    ("children", "height"): (1.5, 0.025, 0, 0.15),
+    ("children", "weight"): (1.5, 0.05, 0, 0.45),
+    ("tights", "height"): (10, 0, 20, 0),
+    ("tights", "weight"): (1.5, 0.06, 10, 0.1),
+}
+
+
+class Limits(NamedTuple):
+    """Bodies, in cm or kg: (points, sizes)."""
+
+    low: Floats  # the fit model's interval, with the fit preference
+    high: Floats
+    closes_at: Floats  # the largest that it closes on
+    largest: Floats  # the largest and the smallest that can wear it
+    smallest: Floats
+    tight_over: Floats  # a body above this at every point is too large for it
+    loose_under: Floats  # a body under this at every point is too small for it
+
+
+class Room(NamedTuple):
+    """How far a body is from being too large and too small. Under 0, the size cannot be worn."""
+
+    above: Floats  # (points, sizes)
+    below: Floats
+    above_all: Floats  # (sizes,): the least of those, and of the rule for all the points together
+    below_all: Floats
+
+
+def point_limits(
+    kind: Kind, point: Point, model: FitModel, leads: Sequence[Point], shift: float, closes_at: Floats
+) -> Limits:
+    """One point's row of each array. `shift` is the fit preference."""
+    rule, unbounded = POINTS[point], np.full(len(model.low), np.inf)
+    low, high, is_lead = model.low - shift, model.high - shift, point in leads
+    # With no fit model given, a roomy body, a cropped leg or a dropped shoulder may be the style.
+    guessed = model.assumed == "fit model"
+    above: Floats | float = rule.limit
+    below: Floats | float = rule.limit * (2 if guessed else 1) if is_lead else np.inf
+    tight_over, loose_under = -unbounded, unbounded  # such a point has no say in that rule
+    # A body between two sizes that lie far apart can still wear one of them.
+    gaps = low[:, None] - high  # (sizes, smaller sizes)
+    gap = np.where(gaps >= 0, gaps, np.inf).min(axis=1)
+    gap = np.where(np.isinf(gap), 0, gap)
+    if (kind, point) in _BEYOND:
+        over, share_over, under, share_under = _BEYOND[kind, point]
+        top = np.where(np.isinf(high), low, high)
+        above, below = over + share_over * top, np.maximum(under + share_under * top, gap + rule.fade)
+        below = below if is_lead or kind == "bra" else np.inf
+        closes_at = unbounded
+    elif rule.kind == "girth":
+        tight_over = high + rule.too + (np.maximum(model.top_ease, 0) if guessed else 0)
+        loose_under = low - np.maximum(4 * rule.too if guessed else rule.too, gap + rule.fade)
+    elif guessed:
+        above = below = np.inf
+    elif rule.kind == "length":
+        below = rule.limit
+    if kind != "clothes" or all(POINTS[lead].kind != "girth" for lead in leads):
+        tight_over, loose_under = unbounded, -unbounded  # so the rule never applies
+    return Limits(low, high, closes_at, high + above, low - below, tight_over, loose_under)
+
+
+def joined(limits: Sequence[Limits]) -> Limits:
+    """The sizes of several garments with the same points, end to end."""
+    if len(limits) == 1:
+        return limits[0]
+    return Limits(*(np.concatenate(arrays, axis=1) for arrays in zip(*limits, strict=True)))
+
+
+def room(limits: Limits, body: Floats, with_taste: Floats, doubt: Floats) -> Room:
+    """Each argument is (points, sizes), or broadcasts to that.
+
+    Her taste may let her wear more sizes, but never fewer. An estimate gets the benefit of its `doubt`:
+    two sds at any one point, and one at all together. A point with infinite doubt has no say.
+    """
+    least, most = np.minimum(body, with_taste), np.maximum(body, with_taste)
+    above = np.minimum(limits.closes_at - body, limits.largest - least) + 2 * doubt
+    below = most - limits.smallest + 2 * doubt
+    benefit = np.where(np.isinf(doubt), -1e6, doubt)
+    not_all_tight = (limits.tight_over - least + benefit).max(axis=0)
+    not_all_loose = (most - limits.loose_under + benefit).max(axis=0)
+    return Room(
+        above,
+        below,
+        np.minimum(above.min(axis=0), not_all_tight),
+        np.minimum(below.min(axis=0), not_all_loose),
+    )
