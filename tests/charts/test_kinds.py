@@ -50,6 +50,14 @@ CASES = {
         "Band,Underbust,A,B,C\n70,68-72,82-84,84-86,86-88\n75,73-77,87-89,89-91,91-93",
         BRAS,
     ),
+    "a gap in a grid": (
+        "Band,Underbust,A,B,C\n70,68-72,82-84,84-86,86-88\n\n75,73-77,87-89,89-91,91-93",
+        BRAS,
+    ),
+    "a unit before its measurement": (
+        "UK,cm (foot length),Age\n9,16.5,3-4\n10,17,4-5",
+        "9, 10; body foot 16.5 17; body age 3-4 4-5",
+    ),
     "bands across": (
         "Size,70,75\nUnderbust (cm),68-72,73-77\nCup A,82-84,87-89\nCup B,84-86,89-91\nCup C,86-88,91-93",
         BRAS,

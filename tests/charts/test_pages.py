@@ -143,3 +143,22 @@ def test_a_girth_round_the_shoulders_is_not_their_width():
 )
 def test_figures_are_never_dropped_in_silence(text, where):
     assert any(where in note and "left out" in note for note in read(text).notes)
+
+
+def test_what_is_said_under_one_heading_does_not_reach_the_next():
+    page = f"<h2>Tops</h2><p>Garment measurements.</p>{TOPS}<h2>Jeans</h2>{JEANS}"
+    assert [list(chart.garment.body) for chart in charts(page)] == [[], ["waist"]]
+
+
+def test_charts_with_other_titles_stay_apart_though_their_figures_agree():
+    assert len(charts(f"<h3>Alma</h3>{TOPS}<h3>Bo</h3>{TOPS_IN}")) == 2
+
+
+def test_a_mistyped_figure_is_reported_instead_of_the_unit():
+    error = refusal("Size,Body chest\nXS,88\nS,92\nM,960\nL,100\nXL,104")
+    assert (error.code, error.row) == ("bad_grading", 4)
+
+
+def test_a_figure_with_no_heading_spoils_only_its_own_table():
+    first, second = charts(table("Size,Body chest", "S,88,5", "M,92") + f"<h3>Jeans</h3>{JEANS}")
+    assert (first.fault.code, second.garment.sizes) == ("no_heading", ["S", "M"])

@@ -32,6 +32,7 @@ def test_the_option_outranks_the_inference():
     [
         "Size,Bust,Waist,Length\nS,88,70,100\nM,92,74,101",
         "Size,Waist,Hip,Inseam\n28,72,94,78\n30,77,99,78",
+        "Size,Bust,Waist,Length\nS,72-88,62-70,134\nM,76-92,66-74,136",
         "Size,Bust\nS,120-124\nM,125-129",
     ],
 )
@@ -43,3 +44,9 @@ def test_a_chest_narrower_than_any_adult_is_a_garments_width_whatever_the_tips_s
     reading = read("Check your measurements\nSize,Chest,Length\nS,19,27\nM,21,28")
     assert reading.garment.garment["bust"][0] == (96.52, 96.52)
     assert any("doubled" in note for note in reading.notes)
+
+
+def test_a_bodys_ranges_that_are_said_to_be_the_garments_get_a_note():
+    reading = read("Garment measurements (cm)\nSize,Bust\nS,84-88\nM,89-93")
+    assert list(reading.garment.garment) == ["bust"]
+    assert "look like a body's" in reading.notes[0]

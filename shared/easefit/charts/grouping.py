@@ -62,7 +62,8 @@ def _repeats(chart: list[Part], part: Part) -> bool:
     """Whether it gives the chart's figures again, as for another unit or a narrow screen."""
     old, new = _figures(chart), _figures([part])
     pairs = [(old[key], fact) for key, fact in new.items() if key in old]
-    if 2 * len(pairs) <= len(new):
+    named_otherwise = any(other.subject for other in chart) and not _same_subject(chart, part)
+    if 2 * len(pairs) <= len(new) or named_otherwise:
         return False
     if all(
         one.is_imperial != other.is_imperial

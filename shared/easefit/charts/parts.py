@@ -42,11 +42,14 @@ class Part:
 
 def read_parts(blocks: list[Block], after: list[str], options: ChartOptions) -> list[Part]:
     """`after` is the prose at the end of the file. It and the first title apply to every block."""
-    general = [read_prose(blocks[0].above), read_prose([*after, ""])]
     bands = list(filter(mentions_band, [*blocks[0].above, *after]))
     parts: list[Part] = []
     department: list[str] = []  # such as "Men", over "Tops" and then "Trousers"
+    opening = blocks[0]  # the first block under the same heading
     for block in blocks:
+        opening = opening if block.outline[:1] and not set(block.outline) & set(block.above) else block
+        introduction = _introduction(blocks[0], block)
+        general = [read_prose(opening.above), read_prose(introduction), read_prose([*after, ""])]
         headings = (
             [line for line in block.outline if line not in block.above] if block.outline else department
         )
@@ -66,6 +69,13 @@ def read_parts(blocks: list[Block], after: list[str], options: ChartOptions) -> 
             [line for line in named[-1:] if not read_prose([line]).categories] if named else department
         )
     return parts
+
+
+def _introduction(first: Block, block: Block) -> list[str]:
+    """What is said over the first block, except under a heading, such as "Tops", that this one is not under."""
+    others = [line for line in first.outline if line not in block.outline and _names_something(line)]
+    starts = [first.above.index(line) for line in others if line in first.above]
+    return first.above[: min(starts)] + [""] if starts else first.above
 
 
 def titles_of(block: Block) -> list[str]:
@@ -119,6 +129,8 @@ def _read(
     options: ChartOptions,
     before: Kind | None,
 ) -> None:
+    if part.block.fault:
+        raise part.block.fault
     block, named = part.block, read_prose(titles_of(part.block))
     title = replace(
         read_prose(block.above), sexes=named.sexes, categories=named.categories, children=named.children
@@ -138,7 +150,7 @@ def _read(
     if points & UNLIKE.get(part.category or "", set()):
         part.category = None
     part.of_lengths = labelled.of_lengths and before is not None
-    if part.subject and points & SHOWN and read_prose(block.above) != general[0]:
+    if part.subject and points & SHOWN and read_prose(block.above) != general[1]:
         # "Body measurements" over an earlier chart says nothing of one that gives a garment's length.
         general = [
             replace(said, kinds=said.kinds - {"body"}) if len(said.kinds) == 1 else said for said in general

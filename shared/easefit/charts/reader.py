@@ -21,6 +21,7 @@ from easefit.charts.wording.cuts import implied_style
 from easefit.charts.wording.figures import read_figure
 from easefit.charts.wording.headings import SHOWN, TOLD
 from easefit.charts.wording.prose import only
+from easefit.charts.wording.wearers import is_childs_size
 from easefit.files.errors import FileError, too_large
 from easefit.fit.checks import GradingError, check_grading
 from easefit.fit.garment import MAX_SIZES, Garment
@@ -133,14 +134,7 @@ def _styled(garment: Garment, options: ChartOptions, before: Garment | None) -> 
 
 
 def _charts(tables: list[Table], name: str, options: ChartOptions) -> Iterator[FoundChart]:
-    try:
-        blocks, after, unread = _blocks(tables, name)
-    except FileError as error:
-        if error.code == "too_large":
-            raise
-        error.file = name
-        yield FoundChart(1, "", fault=error)
-        return
+    blocks, after, unread = _blocks(tables, name)
     numbers = {table.place: number for number, table in enumerate(tables, 1)}
     found: list[FoundChart] = []
     for parts in group_parts(read_parts(blocks, after, options)) if blocks else ():
@@ -173,7 +167,8 @@ def _garment(
 ) -> Garment | None:
     """None if nothing in the parts, not even the sizes' names, says whom a size fits."""
     points = {each.heading.point for part in parts if part.labelled for each in part.labelled.measures}
-    if points and points <= SHOWN and not any(part.children for part in parts):
+    labels = [entry.label for part in parts if part.labelled for entry in part.labelled.entries]
+    if points and points <= SHOWN and not any(map(is_childs_size, labels)):
         return None
     for part in parts:
         if part.fault:

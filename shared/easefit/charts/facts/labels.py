@@ -141,6 +141,7 @@ def _resolve(series: list[Series]) -> list[Series]:
     across = any(each.heading.taken in ("half", "width") for each in series)
     sized = any(each.heading.role == "size" for each in series)
     points = {each.heading.point for each in series}
+    plain = {each.heading.point for each in series if not each.heading.doubtful}
     # A baby is measured lying down, so its height is called its length.
     babies = "weight" in points and "height" not in points and any(map(is_childs_size, series[0].texts))
     grid = any(each.heading.grid for each in series)
@@ -155,6 +156,8 @@ def _resolve(series: list[Series]) -> list[Series]:
                 found = replace(found, role="point", point="height")
             elif "taille" in name and not waist:
                 found = replace(found, role="point", point="waist")
+        elif found.doubtful and SIZE.search(name) and found.point in plain and not resolved:
+            found = Heading("size")  # "Waist size" beside "Waist"
         elif found.point == "length" and not found.kind and babies:
             found = replace(found, point="height")
         elif ends and _TALLNESS.match(name) and across and 3 < max(ends) < TALLEST_TOP:

@@ -157,7 +157,9 @@ def _possible_units(group: Group, groups: list[Group], setting: Setting) -> set[
         least = SHORTEST_TOP
     bare = [end for fact in group if fact.figure and not fact.figure.unit for end in fact.figure.ends]
     units: tuple[FileUnit, ...] = ("cm", "in", "mm") if group[0].point == "foot" else ("cm", "in")
-    return {unit for unit in units if all(least <= end * PER_UNIT[unit] <= most for end in bare)}
+    suits = {unit: sum(least <= end * PER_UNIT[unit] <= most for end in bare) for unit in units}
+    # One mistyped figure does not hide the unit, and is then reported by itself.
+    return {unit for unit, count in suits.items() if count == max(suits.values()) >= 0.8 * len(bare)}
 
 
 def _in_centimetres(groups: list[Group], setting: Setting, place: str) -> list[Group]:

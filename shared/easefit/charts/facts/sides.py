@@ -41,6 +41,15 @@ def with_kinds(groups: list[Group], setting: Setting, place: str) -> list[Group]
     telling = {kind for group, kind in pairs if group[0].point in POINTS and group[0].point not in WEARERS}
     if given and telling and given not in telling:
         setting.notes.append(f"{place} says what it measures, so --kind {given} was not used.")
+    for group, kind in pairs:
+        said_far_off = kind == "garment" and not (
+            given or group[0].series.heading.kind or _is_flat_width(group)
+        )
+        if said_far_off and _is_trunk(group) and _are_body_ranges(group, setting):
+            doubt = (
+                "look like a body's, but were read as the garment's, as the text says; --read overrides it"
+            )
+            setting.notes.append(f"{place}: the ranges {doubt}.")
     girths = {
         id(group): kind or _girths_kind(group, groups, setting, place)
         for group, kind in pairs
@@ -82,6 +91,8 @@ def _girths_kind(group: Group, groups: list[Group], setting: Setting, place: str
     trunk = list(filter(_is_trunk, groups))
     cut = bool(points.keys() & SHOWN)
     ranges = [each for each in trunk if _are_body_ranges(each, setting)]
+    if cut and any(_has_ranges(each) and not any(each is other for other in ranges) for each in trunk):
+        ranges = []  # one girth's ranges are a stretch garment's, so the others may be too
     twice = any(each[0].point == group[0].point for each in ranges)
     flat = any(map(_is_flat_width, groups))
     if any(each is group for each in ranges) or (ranges and not flat and not (twice and cut)):

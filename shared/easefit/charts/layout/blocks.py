@@ -45,3 +45,4 @@ class Block:
     outline: list[str] = field(default_factory=list)  # the page's headings over it, outermost first
     category: Category | None = None  # where the layout itself shows it
     two_way: bool = False  # it is a grid, so its series are not rows or columns of the file
+    fault: FileError | None = None  # why its table could not be laid out; it then has no series

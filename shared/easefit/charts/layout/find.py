@@ -9,6 +9,7 @@ from easefit.charts.layout.sizes_down import has_figures_below, sizes_down
 from easefit.charts.layout.two_way import read_conversions, read_grid
 from easefit.charts.tables.extract import Table
 from easefit.charts.wording.wearers import is_numeric
+from easefit.files.errors import FileError
 
 Found = tuple[int, int, Block]  # from its first row, up to the row after its last
 
@@ -16,13 +17,17 @@ Found = tuple[int, int, Block]  # from its first row, up to the row after its la
 def find_blocks(table: Table) -> tuple[list[Block], list[str], list[str]]:
     """The table's charts, the prose that is left after the last, and notes on the figures in no chart."""
     grid = Grid(table)
-    found, unread = _measured(grid), []
+    try:
+        found, unread = _measured(grid), []
+    except FileError as error:
+        return [Block(table.place, [], [], table.above, outline=table.outline, fault=error)], table.below, []
     taken = {row for top, end, _ in found for row in range(top, end)}
     for row in range(len(grid.rows)):
-        if row not in taken and grid.after_gap(row):
-            cells = grid.section(row)
-            if taken.isdisjoint(range(row, row + len(cells))) and (block := read_conversions(cells)):
-                found.append((row, row + len(cells), block))
+        if row not in taken and _starts_section(grid, row) and (cells := grid.section(row)):
+            rows = range(row, grid.end_of(cells))
+            if taken.isdisjoint(rows) and (block := read_conversions(cells)):
+                found.append((row, rows.stop, block))
+                taken.update(rows)
     blocks: list[Block] = []
     start, above = 0, table.above
     for top, end, block in sorted(found, key=lambda each: each[0]):
@@ -39,8 +44,8 @@ def _measured(grid: Grid) -> list[Found]:
     found: list[Found] = []
     start = row = 0
     while row < len(grid.rows):
-        if grid.after_gap(row) and (block := read_grid(cells := grid.section(row))):
-            top, end = row, row + len(cells)
+        if _starts_section(grid, row) and (block := read_grid(cells := grid.section(row))):
+            top, end = row, grid.end_of(cells)
         elif grid.shapes[row] == "names" and has_figures_below(grid, row):
             top, end, block = sizes_down(grid, start, row)
         elif grid.shapes[row] == "measure" and (heads := head_rows(grid, start, row)):
@@ -52,6 +57,10 @@ def _measured(grid: Grid) -> list[Found]:
             found.append((top, end, block))
         start = row = end
     return found
+
+
+def _starts_section(grid: Grid, row: int) -> bool:
+    return grid.after_gap(row) and not is_numeric(grid.rows[row][0])
 
 
 def _unread_rows(grid: Grid, rows: range) -> list[str]:

@@ -1,11 +1,11 @@
 """A table whose rows are sorted by what they look like."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Literal
 
 from easefit.charts.layout.blocks import Cell, Series
 from easefit.charts.tables.extract import Table
+from easefit.charts.wording.figures import is_blank
 from easefit.charts.wording.headings import heading, leg_length
 from easefit.charts.wording.vocabulary import fold
 from easefit.charts.wording.wearers import is_numeric
@@ -32,10 +32,12 @@ def names_a_point(row: list[str]) -> int | None:
 
 
 def _shape(row: list[str]) -> Shape:
+    if all(map(is_blank, row)):
+        return "blank"
     if len(cells := distinct(row)) < 2:
-        if cells and row.count(cells[0]) > 1 and is_numeric(cells[0]):
+        if row.count(cells[0]) > 1 and is_numeric(cells[0]):
             return "other"  # size 30 has an inseam of 30
-        return "text" if cells else "blank"
+        return "text"
     if heading(cells[0]).grid and all(map(leg_length, cells[1:])):
         return "names"
     if (at := names_a_point(row)) is None:
@@ -75,12 +77,22 @@ class Grid:
         return [self.line(row) for row in range(start, end) if self.shapes[row] != "blank"]
 
     def section(self, start: int) -> list[list[Cell]]:
-        """The cells from this row to the next title or empty row, without the empty columns."""
-        rows = list(
-            takewhile(lambda row: self.shapes[row] not in ("blank", "text"), range(start, len(self.rows)))
-        )
+        """The cells from this row to the next title or gap, without the empty columns."""
+        rows: list[int] = []
+        for row in range(start, len(self.rows)):
+            resumes = not rows or row - 1 in rows[-1:] or is_numeric(self.rows[row][0])
+            if self.shapes[row] == "blank" and rows:
+                continue
+            if self.shapes[row] in ("blank", "text") or not resumes:
+                break
+            rows.append(row)
         columns = [column for column in range(self.width) if any(self.rows[row][column] for row in rows)]
         return [[self.cell(row, column) for column in columns] for row in rows]
+
+    def end_of(self, cells: list[list[Cell]]) -> int:
+        """The row after a section's last."""
+        last = cells[-1][0].row
+        return last + (0 < self._added <= last)
 
     def after_gap(self, row: int) -> bool:
         return row == 0 or self.shapes[row - 1] in ("blank", "text")

@@ -14,6 +14,8 @@ from easefit.charts.tables.printful import printful_tables
 from easefit.files.errors import FileError, too_large
 from easefit.files.text import ZIP, decode, find_separator, split_rows
 
+LONGEST_TITLE = 120  # characters
+
 _HTML = re.compile(r"<(table|tr|div|p|br|li|span)[\s/>]", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\{(?!\{|%)|\[\s*[{\["\]])')
 _MARKDOWN_RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: \t]+\r?$", re.MULTILINE)
@@ -137,6 +139,8 @@ def _page_tables(page: Iterable[Item], name: str) -> list[Table]:
     for item in page:
         if isinstance(item, str):
             prose.append(item)
+        elif isinstance(item, tuple) and len(item[1]) > LONGEST_TITLE:
+            prose.append(item[1])
         elif isinstance(item, tuple):
             level, text = item
             if tables and not headed and level < CAPTION:

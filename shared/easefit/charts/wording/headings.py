@@ -145,7 +145,7 @@ def _heading(folded: str) -> Heading:
     name = _WHERE.sub("", _BRACKETS.sub(" ", folded))
     name = re.sub(r"^(?:[a-z]|[a-z]?\d{1,3})(?:[.):]| -) ", "", name)  # a key to a drawing: "A. Chest"
     name = re.sub(r"^[a-z] (?=[a-z\d/]{3})", "", name)
-    if not name.strip(" .:-") or re.fullmatch(r"[a-z]\W*", name):  # "A (Half chest)"
+    if re.fullmatch(r"([a-z]|cm|inch(es)?)?\W*", name):  # "A (Half chest)" or "cm (foot length)"
         name = re.sub(r"^[a-z]\W+|[()]", " ", folded).strip()
     brackets = " ".join(_WHERE.sub("", part[1:-1]) for part in _BRACKETS.findall(folded))
     short = re.sub(r"\W+", " ", brackets).strip()
