@@ -53,3 +53,8 @@ def test_a_thigh_that_goes_round_no_adult_is_doubled_with_a_note() -> None:
 def test_a_childs_girth_is_not_doubled(title: str, size: str) -> None:
     reading = read(f"{title}Fertigmaße (cm)\nGröße;Brustumfang\n{size};58")
     assert (reading.garment.garment, reading.notes) == ({"bust": [(58, 58)]}, [])
+
+
+def test_a_tight_top_is_not_doubled_for_being_small():
+    text = "Garment measurements (in)\nSize,Bust,Waist,Length\nXXS,22,20.5,24\nXS,24,22.5,24.5"
+    assert refusal(text).code == "half_or_whole"

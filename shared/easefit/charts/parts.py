@@ -72,10 +72,10 @@ def read_parts(blocks: list[Block], after: list[str], options: ChartOptions) -> 
 
 
 def _introduction(first: Block, block: Block) -> list[str]:
-    """What is said over the first block, except under a heading, such as "Tops", that this one is not under."""
+    """What is said over the first block, unless that is under a heading of its own, such as "Tops"."""
     others = [line for line in first.outline if line not in block.outline and _names_something(line)]
     starts = [first.above.index(line) for line in others if line in first.above]
-    return first.above[: min(starts)] + [""] if starts else first.above
+    return [*first.above[: min(starts)], ""] if starts else first.above
 
 
 def titles_of(block: Block) -> list[str]:
@@ -87,7 +87,7 @@ def titles_of(block: Block) -> list[str]:
     last = max((at for at, line in enumerate(lines) if line in headed), default=-1)
     near = [line for line in lines[last + 1 :] if _is_short(line)]
     if len(lines) - last > TITLE_LINES:
-        near = [line for line in lines[-1:] if _is_short(line)]
+        near = [line for line in lines[-2:] if _is_short(line)][-1:]
     said = [read_prose([line]) for line in lines[last + 1 :][-TITLE_LINES:] if _is_short(line)]
     is_menu = (
         len({sex for each in said for sex in each.sexes}) > 1
@@ -97,7 +97,11 @@ def titles_of(block: Block) -> list[str]:
 
 
 def _is_short(line: str) -> bool:
-    return len(line.split()) <= TITLE_WORDS and not line.endswith((".", "?", "!"))
+    return (
+        any(map(str.isalpha, line))
+        and len(line.split()) <= TITLE_WORDS
+        and not line.endswith((".", "?", "!"))
+    )
 
 
 def _names_something(line: str) -> bool:

@@ -11,6 +11,7 @@ from easefit.files.errors import FileError
 HALF_OR_WHOLE = {name: each.half_or_whole for name, each in CHART_RANGES.items() if each.half_or_whole}
 SMALLEST_WHOLE = 0.9  # of the largest half width: a stretch knit in the smallest size
 SMALLEST_CHILD = 0.7  # of the largest half width: a baby
+SURELY_HALF = 0.77  # of the largest half width: the smallest corset or mesh top goes further round
 BABYS_HALF = 0.58  # of the largest half width: nothing under it goes round even a baby
 NARROWEST_ANKLE = 22  # cm round
 
@@ -24,12 +25,12 @@ def all_the_way_round(groups: list[Group], setting: Setting) -> list[Group]:
     girths = [group for group in groups if group[0].point in HALF_OR_WHOLE and not _stretched(group)]
     verdicts = {id(group): _verdict(group, setting, children) for group in girths}
     garments = [group for group in girths if group[0].kind == "garment"]
-    for group in garments:
-        if verdicts[id(group)] != "half" and _is_across(group, _length(groups), setting, children):
+    trunk = [group for group in garments if POINTS[group[0].point].trunk and verdicts[id(group)] != "half"]
+    if all(_is_across(group, _length(groups), setting, children) for group in trunk):
+        for group in trunk:
             verdicts[id(group)] = "half"
-            setting.notes.append(
-                f'{group[0].cell.place}: "{group[0].series.title}" is too small to go round, and was doubled.'
-            )
+            where = f'{group[0].cell.place}: "{group[0].series.title}"'
+            setting.notes.append(f"{where} is too small to go round, and was doubled.")
     others = only({verdicts[id(group)] for group in garments} & {"half", "whole"})
     halves = {id(group) for group in girths if _settle(group, verdicts[id(group)], others, garments, setting)}
     for group in groups:
@@ -64,13 +65,13 @@ def _length(groups: list[Group]) -> float:
 def _is_across(group: Group, length: float, setting: Setting, children: bool) -> bool:
     """Whether a garment's length shows that its girth is a half width: no top is longer than it is round."""
     point, least = group[0].point, smallest(group)
-    if group[0].series.heading.taken == "whole" or not POINTS[point].trunk or not length:
+    if group[0].series.heading.taken == "whole" or not length:
         return False
     half = HALF_OR_WHOLE[point][0]
     long = point != "bust" or setting.category in ("dress", "coat")
     if children:
         return least < BABYS_HALF * half or (not long and least < min(length, SMALLEST_CHILD * half))
-    return least < SMALLEST_WHOLE * half or (not long and least < min(length, half))
+    return least <= SURELY_HALF * half or (not long and least < min(length, half))
 
 
 def _verdict(group: Group, setting: Setting, children: bool) -> Verdict:
