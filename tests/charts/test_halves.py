@@ -58,3 +58,8 @@ def test_a_childs_girth_is_not_doubled(title: str, size: str) -> None:
 def test_a_tight_top_is_not_doubled_for_being_small():
     text = "Garment measurements (in)\nSize,Bust,Waist,Length\nXXS,22,20.5,24\nXS,24,22.5,24.5"
     assert refusal(text).code == "half_or_whole"
+
+
+def test_a_lost_digit_is_reported_and_does_not_make_half_widths_of_the_rest():
+    error = refusal("Garment (cm)\nSize,Chest,Length\nS,100,64\nM,104,66\nL,18,68")
+    assert (error.code, error.row) == ("bad_grading", 5)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.charts.reading import charts, read, summary
+from tests.charts.reading import charts, read, refusal, summary
 
 BRAS = "70A, 70B, 70C, 75A, 75B, 75C; body underbust 68-72 68-72 68-72 73-77 73-77 73-77; body bust "
 BRAS += "82-84 84-86 86-88 87-89 89-91 91-93"
@@ -57,6 +57,10 @@ CASES = {
     "a unit before its measurement": (
         "UK,cm (foot length),Age\n9,16.5,3-4\n10,17,4-5",
         "9, 10; body foot 16.5 17; body age 3-4 4-5",
+    ),
+    "a table of bands and a table of cups": (
+        "Band size,Underbust (cm)\n70,68-72\n75,73-77\n\nCup,B,C\nDifference,14-16,16-18",
+        "70B, 70C, 75B, 75C; body underbust 68-72 68-72 73-77 73-77",
     ),
     "bands across": (
         "Size,70,75\nUnderbust (cm),68-72,73-77\nCup A,82-84,87-89\nCup B,84-86,89-91\nCup C,86-88,91-93",
@@ -131,3 +135,27 @@ def test_a_suits_trousers_are_a_chart_of_their_own():
     assert (jacket.category, trousers.category) == ("jacket", "trousers")
     assert summary(text) == "38R, 40R; garment bust 104.1 109.2; garment waist 96.5 101.6"
     assert summary(text, pick="2") == "38R, 40R; garment waist 81.3 86.4; garment inseam 81.3 81.3"
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes", "category"),
+    [
+        ("Men's shoes\nUK,8,9,10\nUS,9,10,11\nEU,42,43,44", ["8", "9", "10"], "shoes"),
+        ("US,UK,EU\n6,4,37\n6.5,4.5,37.5\n7,5,38\n7.5,5.5,38.5", ["6", "6.5", "7", "7.5"], "shoes"),
+        ("Band,A,B,C\n32,32A,32B,32C\n34,-,34B,34C", ["32A", "32B", "32C", "34B", "34C"], "bra"),
+        ("Bras\nUS,UK,EU\n32B,32B,70B\n34C,34C,75C", ["32B", "34C"], "bra"),
+        ("US,EU\n4Y,104\n5Y,110\n6Y,116", ["4Y", "5Y", "6Y"], None),
+    ],
+)
+def test_names_alone_make_a_chart_of_shoes_bras_or_childrens_clothes(text, sizes, category):
+    garment = read(text).garment
+    assert (garment.sizes, garment.category, garment.body) == (sizes, category, {})
+
+
+def test_names_alone_make_no_chart_of_dresses():
+    assert charts("Dresses\nUS,UK,EU\n4,8,36\n6,10,38\n8,12,40") == []
+
+
+def test_a_shoe_with_no_foot_length_is_reported():
+    error = refusal("US,EU,Foot length (cm)\n6,37,\n7,38,23.8\n8,39,24.6")
+    assert (error.code, error.row) == ("missing_figure", 2)

@@ -11,6 +11,7 @@ from easefit.charts.facts.heights import mentions_band, name_by_band
 from easefit.charts.grouping import group_parts
 from easefit.charts.layout.blocks import Block, Series
 from easefit.charts.layout.find import find_blocks
+from easefit.charts.layout.two_way import listed_cups
 from easefit.charts.limits import MAX_COLUMNS, MAX_PHRASES, MAX_TABLES
 from easefit.charts.options import ChartOptions, Line
 from easefit.charts.own_json import read_own_json
@@ -142,6 +143,7 @@ def _charts(tables: list[Table], name: str, options: ChartOptions) -> Iterator[F
         garment, fault = None, None
         try:
             garment = _garment(parts, after, name, options, notes)
+            garment = garment and _with_cups(garment, tables, name, notes)
         except FileError as error:
             fault, error.file = error, name
         places = {part.block.place for part in parts}
@@ -217,6 +219,21 @@ def _add_aliases(garment: Garment, part: Part) -> None:
                 known += [alias[:MAX_LABEL] for alias in entry.aliases if alias != size]
         if known:
             garment.aliases[size] = list(dict.fromkeys(known))[:MAX_ALIASES]
+
+
+def _with_cups(garment: Garment, tables: list[Table], name: str, notes: list[str]) -> Garment:
+    """A table of bands and a table of cups make a size of each pair."""
+    if garment.garment or list(garment.body) != ["underbust"] or not all(map(str.isdigit, garment.sizes)):
+        return garment
+    cups = next(filter(None, (listed_cups(table.rows) for table in tables)), [])
+    if not 0 < len(cups) * len(garment.sizes) <= MAX_SIZES:
+        return garment
+    notes.append(f"{name}: each band was taken to come in cups {cups[0]} to {cups[-1]}, of the usual depths.")
+    sizes = [band + cup for band in garment.sizes for cup in cups]
+    underbusts = [each for each in garment.body["underbust"] for _ in cups]
+    return msgspec.structs.replace(
+        garment, sizes=sizes, body={"underbust": underbusts}, aliases={}, category="bra"
+    )
 
 
 def _with_cut(

@@ -10,6 +10,7 @@ from easefit.body.measurements import CHART_RANGES, POINTS
 from easefit.errors import InputError
 from easefit.fit.garment import Chart, Dimension, Span, span
 from easefit.fit.kinds import kind_of
+from easefit.fit.named_figures import named_figures
 from easefit.size_names import SizeName, parse_size
 
 Part = Literal["body", "garment"]
@@ -54,7 +55,7 @@ def check_grading(chart: Chart) -> None:
     columns = [_Column("body", point, list(map(span, each))) for point, each in chart.body.items()]
     columns += [_Column("garment", point, list(map(span, each))) for point, each in chart.garment.items()]
     _check_names(chart.sizes, chart.aliases)
-    if not columns:
+    if not columns and not named_figures(chart):
         raise GradingError("the chart has no measurements; give body or garment figures for each size.")
     for column in columns:
         _check_figures(column, chart.sizes, kind_of(chart) == "children")

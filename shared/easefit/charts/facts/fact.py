@@ -1,6 +1,7 @@
 """One figure of a chart, and what is said round it."""
 
 from dataclasses import dataclass, replace
+from statistics import median
 
 from easefit.charts.facts.labels import Entry
 from easefit.charts.layout.blocks import Cell, Series
@@ -63,7 +64,10 @@ class Setting:
 
 
 def smallest(group: Group) -> float:
-    return min(end for fact in group if fact.figure for end in fact.figure.ends)
+    """A figure that has lost a digit is passed over here, and reported when the chart is checked."""
+    ends = [end for fact in group if fact.figure for end in fact.figure.ends]
+    floor = median(ends) / 4
+    return min(end for end in ends if end >= floor)
 
 
 def said_of(group: Group, setting: Setting) -> list[Said]:

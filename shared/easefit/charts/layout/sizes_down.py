@@ -20,8 +20,10 @@ def has_figures_below(grid: Grid, row: int) -> bool:
         first = heading(distinct(grid.rows[below])[0])
         if grid.shapes[below] == "names" and starts_with_point and first.role == "size":
             return False  # a title with commas in it: "Bust, waist and hip"
-        if grid.shapes[below] == "other" and grid.numeric[below]:
-            return not columns or any(map(is_numeric, grid.rows[below][columns[0] :]))
+        if grid.shapes[below] == "other" and any(
+            map(is_numeric, grid.rows[below][min(columns, default=0) :])
+        ):
+            return True
     return False
 
 

@@ -54,6 +54,15 @@ def _cup(text: str) -> str:
     return bare.split("/")[0].strip().upper() if _CUPS.fullmatch(bare) else ""
 
 
+def listed_cups(rows: list[list[str]]) -> list[str]:
+    """The cups of a row or column that is headed so, where a chart gives them apart from its bands."""
+    for line in (*rows, *zip(*rows, strict=True)):
+        cups = [cup for text in line if (cup := _cup(text))]
+        if {"B", "C"} <= set(cups) and any(say.CUP.search(say.fold(text)) for text in line):
+            return list(dict.fromkeys(cups))
+    return []
+
+
 def _band_by_cup(cells: Cells) -> Block | None:
     """A size for each cell, which holds the bust of that band and cup, or only the size's name."""
     headers = [

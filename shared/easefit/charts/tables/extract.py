@@ -139,7 +139,7 @@ def _page_tables(page: Iterable[Item], name: str) -> list[Table]:
     for item in page:
         if isinstance(item, str):
             prose.append(item)
-        elif isinstance(item, tuple) and len(item[1]) > LONGEST_TITLE:
+        elif isinstance(item, tuple) and (len(item[1]) > LONGEST_TITLE or not any(map(str.isalnum, item[1]))):
             prose.append(item[1])
         elif isinstance(item, tuple):
             level, text = item
