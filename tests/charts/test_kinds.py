@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.charts.reading import charts, read, refusal, summary
+from tests.charts.reading import charts, read, summary
 
 BRAS = "70A, 70B, 70C, 75A, 75B, 75C; body underbust 68-72 68-72 68-72 73-77 73-77 73-77; body bust "
 BRAS += "82-84 84-86 86-88 87-89 89-91 91-93"
@@ -157,5 +157,6 @@ def test_names_alone_make_no_chart_of_dresses():
 
 
 def test_a_shoe_with_no_foot_length_is_reported():
-    error = refusal("US,EU,Foot length (cm)\n6,37,\n7,38,23.8\n8,39,24.6")
-    assert (error.code, error.row) == ("missing_figure", 2)
+    reading = read("US,EU,Foot length (cm)\n6,37,\n7,38,23.8\n8,39,24.6")
+    assert reading.garment.sizes == ["7", "8"]
+    assert reading.notes == ["chart: size 6 has no figures, and was left out."]
