@@ -58,7 +58,7 @@ def _cached(table: str, pk: str, names: list[str]) -> dict[str, Any]:
             os.environ[table]
         ]:
             document = json.loads(item["data"])
-            if pk.endswith("#garments"):
+            if pk.endswith("#garments") and "profile" in document["garment"]:
                 document["sizes"] = plain.prepare(document["garment"])
             _cache[pk, item["sk"]] = (now + 30, document)
     try:
@@ -67,7 +67,7 @@ def _cached(table: str, pk: str, names: list[str]) -> dict[str, Any]:
         raise HTTPException(404, f"There is no {error.args[0][1]}.") from None
 
 
-def _store(request: Request) -> dict[str, Any]:
+def store_of(request: Request) -> dict[str, Any]:
     key = request.headers.get("authorization", "").removeprefix("Bearer ")
     name = key.split("_")[1] if key.count("_") == 2 else "?"
     store: dict[str, Any] = _cached("STORES_TABLE", "stores", [name])[name]
@@ -79,7 +79,7 @@ def _store(request: Request) -> dict[str, Any]:
     return store
 
 
-def _garments(store: str, products: list[str]) -> dict[str, Any]:
+def garments_of(store: str, products: list[str]) -> dict[str, Any]:
     found = _cached("CATALOG_TABLE", f"{store}#products", products)
     garments = _cached(
         "CATALOG_TABLE", f"{store}#garments", [product["garment"] for product in found.values()]
@@ -90,12 +90,12 @@ def _garments(store: str, products: list[str]) -> dict[str, Any]:
 # With a return type, FastAPI has pydantic write the JSON, which is its fast path.
 @app.post("/v1/recommendations")
 async def recommend(asked: RecommendationRequest, request: Request) -> dict[str, Any]:
-    store, body = _store(request), asked.body.model_dump()
-    live = _garments(store["id"], [asked.product])[asked.product]
-    scored = plain.overall(live["sizes"], body)
-    chances = plain.probabilities(scored, live["garment"]["temperature"])
+    store, body = store_of(request), asked.body.model_dump()
+    live = garments_of(store["id"], [asked.product])[asked.product]
+    scored, can_wear = plain.wearable_first(live["sizes"], body)
+    chances = plain.probabilities(scored, can_wear, live["garment"]["temperature"])
     sizes, labels = [], []
-    for (strain, ofs, place), chance in zip(scored, chances, strict=True):
+    for (strain, ofs, place), chance, wearable in zip(scored, chances, can_wear, strict=True):
         name, cells = live["sizes"][-place]
         slack = plain.slacks(cells, body)
         labels.append(plain.labels(slack))
@@ -113,16 +113,22 @@ async def recommend(asked: RecommendationRequest, request: Request) -> dict[str,
             }  # fmt: skip
         sizes.append({
             "size": name, "ofs": round(ofs, 4), "probability": round(chance, 4), "closes": not strain,
-            "wearable": plain.wearable(slack, strain), "in_stock": True, "position": -place, "points": points,
+            "wearable": wearable, "in_stock": True, "position": -place, "points": points,
         })  # fmt: skip
     outcome = plain.outcome([size["wearable"] for size in sizes[:2]], chances)
-    size = None if outcome == "nothing_fits" else sizes[not sizes[0]["wearable"]]["size"]
+    size = None if outcome == "nothing_fits" else sizes[0]["size"]
+    near = (
+        [] if size is None else [at for at in (-scored[0][2] - 1, -scored[0][2] + 1) if 0 <= at < len(sizes)]
+    )
+    pair = sorted(sizes[:2], key=lambda one: one["position"])
     second = plain.fault(labels[1], "would be") or "would fit too"
     claim = json.dumps([live["id"], live["version"], size]).encode()
     signature = hmac.digest(store["signing_secret"].encode(), claim, "sha256")
     return {
         "outcome": outcome, "size": size, "sizes": sizes, "garment": live["id"], "version": live["version"],
         "summary": f"{plain.fits(sizes[0]['size'], labels[0])}; {sizes[1]['size']} {second}.",
+        "best_size": size, "between": [one["size"] for one in pair] if outcome == "between_sizes" else None,
+        "parts": [], "neighbours": [live["sizes"][at][0] for at in near],
         "estimated": [], "assumed": [], "notices": [], "next_question": None, "stocked_as": {}, "reasons": [],
         "token": base64.urlsafe_b64encode(claim + signature).decode(),
     }  # fmt: skip
@@ -130,8 +136,8 @@ async def recommend(asked: RecommendationRequest, request: Request) -> dict[str,
 
 @app.post("/v1/rankings")
 async def rank(asked: RankingRequest, request: Request) -> dict[str, Any]:
-    store, body = _store(request), asked.body.model_dump()
-    garments = _garments(store["id"], asked.products)
+    store, body = store_of(request), asked.body.model_dump()
+    garments = garments_of(store["id"], asked.products)
     judged = {live["id"]: live for live in garments.values()}
     judged = {name: _judge(live, body) for name, live in judged.items()}
     products = [{"product": name} | judged[live["id"]] for name, live in garments.items()]
@@ -140,13 +146,12 @@ async def rank(asked: RankingRequest, request: Request) -> dict[str, Any]:
 
 
 def _judge(live: dict[str, Any], body: dict[str, float]) -> dict[str, Any]:
-    scored = plain.overall(live["sizes"], body)
-    chances = plain.probabilities(scored, live["garment"]["temperature"])
-    slack = [plain.slacks(live["sizes"][-place][1], body) for _, _, place in scored[:2]]
-    can_wear = [plain.wearable(cm, strain) for cm, (strain, _, _) in zip(slack, scored, strict=False)]
-    outcome, at = plain.outcome(can_wear, chances), can_wear.index(True) if any(can_wear) else 0
+    scored, can_wear = plain.wearable_first(live["sizes"], body)
+    chances = plain.probabilities(scored, can_wear, live["garment"]["temperature"])
+    name, cells = live["sizes"][-scored[0][2]]
+    slack, outcome = plain.slacks(cells, body), plain.outcome(can_wear, chances)
     misfit = round(
-        sum(abs(cm) / rule[0] for cm, rule in zip(slack[at], plain.RULES.values(), strict=True)) / 4, 3
+        sum(abs(cm) / rule[0] for cm, rule in zip(slack, plain.RULES.values(), strict=True)) / 4, 3
     )
     if outcome == "nothing_fits":
         return {
@@ -156,12 +161,11 @@ def _judge(live: dict[str, Any], body: dict[str, float]) -> dict[str, Any]:
             "misfit": misfit,
             "reason": "No size fits.",
         }
-    name = live["sizes"][-scored[at][2]][0]
-    reason = plain.fits(name, plain.labels(slack[at])) + "."
+    reason = plain.fits(name, plain.labels(slack)) + "."
     return {
         "outcome": outcome,
         "size": name,
-        "probability": round(chances[at], 4),
+        "probability": round(chances[0], 4),
         "misfit": misfit,
         "reason": reason,
     }

@@ -58,12 +58,25 @@ def overall(sizes: list[Size], body: dict[str, float]) -> list[tuple[float, floa
     return scored
 
 
-def probabilities(scored: list[tuple[float, float, int]], temperature: float) -> list[float]:
-    least_strain, least, _ = scored[0]
+def wearable_first(
+    sizes: list[Size], body: dict[str, float]
+) -> tuple[list[tuple[float, float, int]], list[bool]]:
+    """What `overall` gives, with the sizes that can be worn first, and whether each can."""
+    worn, unworn = [], []
+    for one in overall(sizes, body):
+        (worn if not one[0] and wearable(slacks(sizes[-one[2]][1], body)) else unworn).append(one)
+    return worn + unworn, [True] * len(worn) + [False] * len(unworn)
+
+
+def probabilities(
+    scored: list[tuple[float, float, int]], can_wear: list[bool], temperature: float
+) -> list[float]:
+    least = scored[0][1]
     odds = [
-        math.exp((least - ofs) / temperature) if strain == least_strain else 0.0 for strain, ofs, _ in scored
+        math.exp((least - ofs) / temperature) if wears else 0.0
+        for (_, ofs, _), wears in zip(scored, can_wear, strict=True)
     ]
-    total = sum(odds)
+    total = sum(odds) or 1
     return [one / total for one in odds]
 
 
@@ -75,27 +88,26 @@ def labels(slack: list[float]) -> list[int]:
     return list(map(bisect_right, LABEL_BOUNDS, slack))
 
 
-def wearable(slack: list[float], strain: float) -> bool:
+def wearable(slack: list[float]) -> bool:
     bust, waist, shoulder, height = slack
     return (
-        not strain
-        and abs(bust) <= BUST_LIMIT
+        abs(bust) <= BUST_LIMIT
         and abs(waist) <= WAIST_LIMIT
         and abs(shoulder) <= SHOULDER_LIMIT
         and abs(height) <= HEIGHT_LIMIT
         and not (bust > 6 + 2 * NUDGE and waist > 6 + 2 * NUDGE)
+        and not (bust < -6 and waist < -6)
     )
 
 
 def outcome(can_wear: list[bool], chances: list[float]) -> str:
-    if can_wear[0]:
-        return "between_sizes" if can_wear[1] and chances[1] >= chances[0] * 2 / 3 else "fits"
-    return "between_sizes" if can_wear[1] else "nothing_fits"
+    if not can_wear[0]:
+        return "nothing_fits"
+    return "between_sizes" if can_wear[1] and chances[1] >= chances[0] * 2 / 3 else "fits"
 
 
 def fault(labelled: list[int], verb: str) -> str:
-    distances = [abs(label - 2) for label in labelled]
-    at = distances.index(max(distances))
+    at = max(range(len(labelled)), key=lambda at: (abs(labelled[at] - 2), labelled[at] < 2))
     point, label = POINTS[at], LABELS[labelled[at]]
     if label == "just fit":
         return ""

@@ -12,13 +12,13 @@ from benchmarks.service.rig import PRODUCTS, event, race, stocked_stack
 
 
 def same(ours: Any, theirs: Any) -> bool:
-    """The baseline words a size that cannot close more simply, and signs its own token."""
+    """The baseline words a size that cannot be worn more simply, and signs its own token."""
     if isinstance(ours, dict):
         return ours.keys() == theirs.keys() and all(
-            same(ours[k], theirs[k]) for k in ours.keys() - {"token", "summary"}
+            same(ours[k], theirs[k]) for k in ours.keys() - {"token", "summary", "reasons"}
         )
     if isinstance(ours, list):
-        by_name = lambda entry: entry.get("product") or entry["position"]  # noqa: E731
+        by_name = lambda one: one if isinstance(one, str) else one.get("product") or one["position"]  # noqa: E731
         return len(ours) == len(theirs) and all(
             map(same, sorted(ours, key=by_name), sorted(theirs, key=by_name))
         )

@@ -13,6 +13,7 @@ AXIS = dict(zip(STATE, np.eye(len(STATE)), strict=True))
 
 # Stated weights are within about 2 kg of the scale's in ANSUR II; a log sd of 0.02 is a little under that.
 WEIGHT_SD = 0.02
+_OWNED_KG_SD = 4.0  # about the weight that a size of tights is for, by our own judgement
 AGE_SD = 0.03  # decades
 # Our own judgement, in cm: many people wear a size or so away from the tape's.
 BRA_SD = {"underbust": 4.5, "bust": 3.5}
@@ -51,7 +52,7 @@ def stated(body: Body) -> list[Observation]:
         ]
     for ranges in body.worn:
         for name, (low, high) in ranges.items():
-            sd = REGISTRY[name].owned_sd
+            sd = _OWNED_KG_SD if name == "weight" else REGISTRY[name].owned_sd
             # An open range is taken as three sds wide.
             low = high - 3 * sd if math.isinf(low) else low
             high = low + 3 * sd if math.isinf(high) else high

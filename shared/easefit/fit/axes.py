@@ -24,8 +24,6 @@ _LENGTHS: tuple[Point, ...] = ("inseam", "height", "sleeve")  # the first that a
 _BUST_STEP, _LENGTH_STEP = 4.0, 5.0
 _SAME_WIDTH = 1.5  # cm at the bust, by which a petite or tall size may differ from its regular one
 _FAR = 300.0  # cm; how far a chart's grading is extended past its ends
-# How far into the gap between two sizes the smaller one still serves. A child's size is for those up to it.
-_INTO_GAP = {"children": 0.0, "shoes": 0.35}
 _UP_TO = 0.02  # cm, so that a child of exactly 140 takes 140
 
 
@@ -223,7 +221,8 @@ def _gauge(pattern: Pattern, point: Point, grades: Floats, grade_of: Indices, le
     slope = 1.0 if point == lead else float((low + high)[[0, -1]] @ (-0.5, 0.5) / (np.ptp(grades) or 1))
     if slope < 0.05:
         return None
-    knots, into_gap = _between(grades), _INTO_GAP.get(pattern.kind, 0.5)
+    # How far into the gap between two sizes the smaller one serves. A child's size is for those up to it.
+    knots, into_gap = _between(grades), 0 if pattern.kind == "children" else 0.5
     if len(grades) == 1:
         knots, largest, smallest = grades, (low + high) / 2, (low + high) / 2
     elif model.assumed == "fit model":

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from easefit.body.measurements import LONGEST_ARM, POINTS, Floats, label_of
 from easefit.errors import invalid_field
@@ -34,9 +35,12 @@ class FitModel:
 def fit_models(garment: Garment) -> dict[Point, FitModel]:
     """Every point that the garment can be judged at."""
     given, profile = garment.body.keys() | garment.garment.keys(), garment.profile
-    garment = with_named_figures(garment)
-    # A child's age stands in for a height, and a suit's inseam is not its jacket's.
-    unjudged = {"age", "inseam"} if garment.category == "jacket" and "bust" in given else {"age"}
+    if garment.category == "jacket" and {"bust", "inseam"} <= given:  # a suit's inseam is not its jacket's
+        body, cloth = (
+            {p: row for p, row in side.items() if p != "inseam"} for side in (garment.body, garment.garment)
+        )
+        garment = replace(garment, body=body, garment=cloth)
+    garment, unjudged = with_named_figures(garment), {"age"}  # a child's age only stands in for a height
     if profile and profile.form == "stepped":  # it has no default for a point that only the names give
         unjudged |= garment.body.keys() - given - profile.boundaries.keys()
     models: dict[Point, FitModel] = {}
@@ -58,7 +62,7 @@ def assumptions(garment: Garment, models: dict[Point, FitModel]) -> list[str]:
         ]:
             style = f"{category_of(garment)}, {garment.cut} cut"
             said.append(f"The {side} is taken as the {given} the usual ease ({style}): {', '.join(eases)}.")
-    if named := [label_of(point) for point in named_figures(garment)]:
+    if named := [label_of(point) for point in models if point in named_figures(garment)]:
         said.append(f"The chart gives no {' or '.join(named)} for the wearer, so the usual ones are taken.")
     if {"height", "inseam", "foot", "underbust", "sleeve"}.isdisjoint(models):
         said.append("Length is not judged, because the chart gives no heights.")

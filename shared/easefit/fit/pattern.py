@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from operator import attrgetter
-from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +29,10 @@ _IMPLIED_STRETCH = 4.0
 # The ease that a preference adds at the bust is a little over half of the jackets' step between sizes.
 PREFERENCE_SHIFT = {"snug": -2.5, "regular": 0.0, "relaxed": 2.5}
 # With the default weights, a measured body's first size is then about 75% likely, as the paper found.
-TEMPERATURE = 2.2
+# One leading point tells sizes apart by less than several do.
+TEMPERATURE, _TEMPERATURE_OF_ONE_LEAD = 2.8, 1.5
 # Away from the leading points, looseness counts for this share of its usual weight.
-LOOSENESS_ELSEWHERE = 0.2
+LOOSENESS_ELSEWHERE = 0.02
 _CHILDS_FOOT = 21.5  # cm; the middle size of a chart of children's shoes is for a shorter foot
 
 
@@ -93,8 +93,14 @@ class Pattern:
 
     def fit_model(self, size: int) -> dict[str, float]:
         """The body that a size is cut for, by measurement, in the order of the points."""
-        ends = {m.measurement: (float(m.low[size]), float(m.high[size])) for m in self.models.values()}
-        return {name: fmean(filter(math.isfinite, both)) for name, both in ends.items()}
+        body = {}
+        for point, model in self.models.items():
+            low, high, inside = float(model.low[size]), float(model.high[size]), POINTS[point].just
+            middle = (
+                high - inside if math.isinf(low) else low + inside if math.isinf(high) else (low + high) / 2
+            )
+            body[model.measurement] = middle
+        return body
 
 
 def make_pattern(garment: Garment, preference: Preference = "regular") -> Pattern:
@@ -109,7 +115,8 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
     weighed = garment.profile.weights if garment.profile else {}
     forgiven = frozenset(p for p in models if p not in (*leads, *weighed) and POINTS[p].kind != "length")
     profile = _complete_profile(garment, models, forgiven)
-    count, temperature = len(garment.sizes), garment.temperature or TEMPERATURE
+    count = len(garment.sizes)
+    temperature = garment.temperature or (TEMPERATURE if len(leads) > 1 else _TEMPERATURE_OF_ONE_LEAD)
     segments = max(map(len, profile.weights.values()))
     rows = [INDEX[model.measurement] for model in models.values()]
     columns, limits = [], []

@@ -37,7 +37,7 @@ else:
 # What to ask while too little is known, best first.
 _FIRST: dict[Kind, tuple[Ask, ...]] = {
     "clothes": ("weight", "height", "usual_size", "bust", "waist"),
-    "tights": ("weight", "height"),
+    "tights": ("weight", "height", "usual_size"),
     "children": ("height", "age", "weight"),
     "bra": ("bra", "underbust", "bust"),
     "shoes": ("foot", "usual_size"),

@@ -153,5 +153,7 @@ def _foot(pattern: Pattern, body: Body, name: str) -> float:
         if slope > 0 and abs(size[1] - within) <= 6:
             return float(np.interp(within, numbers, [own[n] for n in numbers])) + slope * (size[1] - within)
     if (cm := foot_for(name, body.sex or garment.sex, pattern.for_children)) and 6 <= cm <= 38:
-        return cm
+        # Regions' sizes do not line up, and a conversion table gives the nearest.
+        feet = [_as_average(pattern, {at})["foot"] for at in range(len(garment.sizes))]
+        return min(feet, key=lambda foot: abs(foot - cm)) if min(feet) <= cm <= max(feet) else cm
     raise invalid_field("usual_size", f'say whose shoe size "{name}" is, as in "EU 39", "UK 6" or "US 8 W".')

@@ -138,7 +138,7 @@ def _need(
         position=position - runs,
         sd=sd,
         own_sd=spread * own_sd,
-        edges=learned_edges(pattern, axis, clientele),
+        edges=learned_edges(pattern, axis, clientele if reliance or by_orders else None),
         reliance=reliance,
         exactness=is_told * (1 - by_orders),
         exact_sd=sd if by_usual or not placed else told_spread(axis, placed),
