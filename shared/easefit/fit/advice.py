@@ -127,7 +127,7 @@ def advice_for(fitting: Fitting, in_stock: Sequence[str] | None = None, skip: Co
 
 def first_size(fitting: Fitting) -> int:
     """The advised size's place in the chart, without the words. If nothing fits, it is the nearest size's."""
-    return int(judge([fitting]).order[0])
+    return judge([fitting]).order[0]
 
 
 def _assumed(fitting: Fitting) -> list[str]:
@@ -144,7 +144,8 @@ def _assumed(fitting: Fitting) -> list[str]:
 
 def _size_fits(fitting: Fitting, verdicts: Verdicts, stocked: Collection[int]) -> list[SizeFit]:
     """Every size, best first, as it fits the measured or the median body."""
-    pattern, scores = fitting.pattern, score(fitting.batch(), np.array(fitting.figures.cm)[:, None])
+    pattern = fitting.pattern
+    scores = verdicts.scores or score(fitting.batch(), np.array(fitting.figures.cm)[:, None])
     slack, ideal_ease = scores.slack[..., 0], scores.ideal_ease[..., 0]  # (sizes, points)
     figures = _rounded(np.array([slack + ideal_ease, ideal_ease, np.abs(slack), scores.fit_score[..., 0]]))
     ease, ideal, error, fit_score = figures
@@ -153,8 +154,8 @@ def _size_fits(fitting: Fitting, verdicts: Verdicts, stocked: Collection[int]) -
     ofs, probability = _rounded(scores.ofs[:, 0]), _rounded(verdicts.probability)
     names, wearable = pattern.garment.sizes, verdicts.wearable.tolist()
     sizes = []
-    for at in verdicts.order.tolist():
-        words = [LABELS[label] for label in labels(pattern, slacks[at], fitting.worn.doubt)]
+    for at in verdicts.order:
+        words = [LABELS[label] for label in labels(pattern, slacks[at], fitting.figures.doubt)]
         fits = map(PointFit, ease[at], ideal[at], error[at], segment[at], fit_score[at], words)
         points = dict(zip(pattern.points, fits, strict=True))
         sizes.append(
@@ -165,7 +166,7 @@ def _size_fits(fitting: Fitting, verdicts: Verdicts, stocked: Collection[int]) -
 
 def _told(fitting: Fitting) -> Floats:
     """Her figure at each point, or 0. Only a point that she told can say that a size will not close."""
-    return np.where(np.equal(fitting.worn.doubt, 0), fitting.worn.figure, 0)
+    return np.multiply(fitting.figures.is_told, fitting.worn)
 
 
 def _rounded(figures: Floats) -> Any:

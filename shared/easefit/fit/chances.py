@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from easefit.body.measurements import Floats
-from easefit.fit.axes import chosen_axes, cups_base
+from easefit.fit.axes import Axis, chosen_axes, cups_base
 from easefit.fit.fitting import Fitting
 from easefit.fit.pattern import HAIR, Indices, Pattern
 from easefit.fit.placement import LOGISTIC
@@ -23,10 +23,10 @@ def size_chances(fittings: Sequence[Fitting], misfit: Floats) -> Floats:
 
     `misfit` chooses among the sizes that share a grade on every axis, such as a straight and a curvy cut.
     """
-    chances = np.ones(len(misfit))
-    for part in (0, 1):
-        if any(len(chosen_axes(fitting.pattern)) > part for fitting in fittings):
-            chances *= _of_part(fittings, part)
+    axes = [chosen_axes(fitting.pattern) for fitting in fittings]
+    chances = _of_part(fittings, axes, 0)
+    if max(map(len, axes)) > 1:
+        chances *= _of_part(fittings, axes, 1)
     counts = [len(fitting.pattern.garment.sizes) for fitting in fittings]
     starts = np.cumsum(counts) - counts
     if any(_cells(fitting.pattern)[1] for fitting in fittings):
@@ -37,12 +37,11 @@ def size_chances(fittings: Sequence[Fitting], misfit: Floats) -> Floats:
     return normalised
 
 
-def _of_part(fittings: Sequence[Fitting], part: int) -> Floats:
+def _of_part(fittings: Sequence[Fitting], chosen: list[list[Axis]], part: int) -> Floats:
     """The chance of each size's grade on its first or second axis. It is 1 where nothing is known of that."""
     needs: list[Need] = []
     indexes, firsts, count = [], [], 1  # the first chance is that 1
-    for fitting in fittings:
-        axes = chosen_axes(fitting.pattern)
+    for fitting, axes in zip(fittings, chosen, strict=True):
         need = fitting.needs.get(axes[part].name) if part < len(axes) else None
         firsts.append(count if need else 0)
         if not need:

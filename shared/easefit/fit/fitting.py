@@ -1,16 +1,12 @@
 """Everything that is worked out for one shopper and one product before the sizes are judged."""
 
-import math
 from dataclasses import replace
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from easefit.body.answers import Body, is_child
+from easefit.body.answers import Body
 from easefit.body.conflicts import Notice
-from easefit.body.estimate import usable_photo
-from easefit.body.measurements import POINTS
 from easefit.errors import InputError
 from easefit.fit.axes import axes_of, chosen_axes
 from easefit.fit.garment import AxisName
@@ -22,17 +18,6 @@ from easefit.fit.wearer import Figures, Wearer, as_column
 from easefit.fit.wearing import Need, needs_of
 
 _OUT_OF_REACH = 60.0  # cm from a size, at which nobody can wear it
-# Any of these says enough of an adult's build to name a size of clothes.
-_OF_BUILD = frozenset(name for name, point in POINTS.items() if point.kind != "length") | {"waist_navel"}
-
-
-class Worn(NamedTuple):
-    """Her body as the chart's own sizes meet it, at each of the pattern's points."""
-
-    figure: list[float]  # less what the product runs larger, and what is estimated too large for her like
-    looser: list[float]  # what her taste and her height add to the ideal ease
-    doubt: list[float]  # an estimate's sd
-    has_say: list[bool]  # whether it may rule a size out
 
 
 class Fitting(msgspec.Struct, frozen=True, eq=False):
@@ -42,7 +27,10 @@ class Fitting(msgspec.Struct, frozen=True, eq=False):
     figures: Figures
     has_body: bool  # if not, the figures are of a body that would wear the size that she needs
     needs: dict[AxisName, Need]
-    worn: Worn
+    # Her body as the chart's own sizes meet it, at each point: less what the product runs larger, and what is
+    # estimated too large for shoppers like her. Then what her taste and her height add to the ideal ease.
+    worn: list[float]
+    looser: list[float]
     by_scorer: bool  # whether the paper's method decides, as it does for clothes with every point measured
     too_little: bool  # whether too little is known to name a size
     notices: list[Notice]
@@ -56,10 +44,9 @@ class Fitting(msgspec.Struct, frozen=True, eq=False):
     def batch(self) -> SizeBatch:
         """The pattern's sizes, moved so that the fit that is shown is the one that the advice rests on."""
         batch = self.pattern.batch
-        measured = [self.figures.cm[row] for row in self.pattern.rows]
-        if measured == self.worn.figure and not any(self.worn.looser):
+        if self.worn == self.figures.at_points and not any(self.looser):
             return batch
-        larger, looser = np.subtract(measured, self.worn.figure), np.array(self.worn.looser)
+        larger, looser = np.subtract(self.figures.at_points, self.worn), np.array(self.looser)
         return replace(
             batch,
             low=batch.low + larger - looser,
@@ -99,52 +86,27 @@ def _fitting(pattern: Pattern, wearer: Wearer, tuning: Tuning) -> Fitting:
     is_taped = is_known and pattern.kind == "clothes" and not is_named
     # A full tape obeys the chart, unless her own orders or her height say otherwise.
     if is_taped and not (tuning.history or tuning.runs or pattern.is_guessed):
-        figure, nothing = [figures.cm[row] for row in pattern.rows], [0.0] * len(pattern.rows)
-        worn = Worn(figure, nothing, nothing, [True] * len(figure))
-        return Fitting(pattern, body, tuning, figures, True, {}, worn, True, False, [])
+        looser = [0.0] * len(pattern.rows)
+        return Fitting(pattern, body, tuning, figures, True, {}, figures.at_points, looser, True, False, [])
     if body.usual_size and not is_known and pattern.kind != "shoes":
         usual = usual_size_positions(pattern, body.usual_size, body.sex or pattern.garment.sex)
     placements = {name: place(pattern, axis, body, figures) for name, axis in axes_of(pattern).items()}
     # Children grow, and a family orders for several. A size of this chart that fits her needs no history.
     if pattern.for_children or is_named:
         tuning = tuning._replace(history=())
-    needs, notices = needs_of(pattern, placements, usual, tuning), []
-    if any(needs[name].reliance and not needs[name].from_usual_size for name in usual):
-        message = f'usual_size: "{body.usual_size}" is far from what your other answers say.'
-        notices.append(Notice("usual_size_unused", "usual_size", message))
-    is_pulled = any(need.orders or need.from_usual_size for need in needs.values())
-    by_scorer = is_taped and not is_pulled
-    too_little = not (is_known or is_pulled or _is_enough(pattern, body, figures))
-    worn = _worn(pattern, figures, needs, tuning)
-    return Fitting(pattern, body, tuning, figures, True, needs, worn, by_scorer, too_little, notices)
-
-
-def _is_enough(pattern: Pattern, body: Body, figures: Figures) -> bool:
-    """A height says little of an adult's width, and no build says enough of a foot or a cup."""
-    if pattern.kind in ("bra", "shoes"):
-        return False
-    if pattern.for_children or is_child(body) or chosen_axes(pattern)[0].leads <= figures.told:
-        return True
-    owned = {name for ranges in body.worn for name in ranges}
-    return bool(not _OF_BUILD.isdisjoint(figures.told | owned) or body.bra or usable_photo(body))
-
-
-def _worn(pattern: Pattern, figures: Figures, needs: dict[AxisName, Need], tuning: Tuning) -> Worn:
-    figure, looser = [figures.cm[row] for row in pattern.rows], [0.0] * len(pattern.rows)
-    is_told = [model.measurement in figures.told for model in pattern.models.values()]
+    needs, notices = needs_of(pattern, placements, usual, tuning), list[Notice]()
+    worn, looser, is_pulled = list(figures.at_points), [0.0] * len(pattern.rows), False
     for name, need in needs.items():
-        runs = tuning.runs.get(name, 0)
-        if runs or need.estimate_shift or need.taste_shift:
+        is_pulled = is_pulled or bool(need.orders) or need.from_usual_size
+        if name in usual and need.reliance and not need.from_usual_size and not notices:
+            message = f'usual_size: "{body.usual_size}" is far from what your other answers say.'
+            notices.append(Notice("usual_size_unused", "usual_size", message))
+        if (runs := tuning.runs.get(name, 0)) or need.estimate_shift or need.taste_shift:
             for at, share in enumerate(need.axis.direction):
-                figure[at] += share * ((0 if is_told[at] else need.estimate_shift) - runs)
+                worn[at] += share * ((0 if figures.is_told[at] else need.estimate_shift) - runs)
                 looser[at] += share * need.taste_shift
-    # What she told outranks an estimate, and an estimated length never rules a size out.
-    is_decided = chosen_axes(pattern)[0].leads <= figures.told or pattern.kind != "clothes"
-    doubt, has_say = [], []
-    for point, row, told in zip(pattern.points, pattern.rows, is_told, strict=True):
-        doubt.append(0.0 if told else math.sqrt(figures.covariance[row][row]))
-        has_say.append(told or point in pattern.leads or not (is_decided or POINTS[point].kind == "length"))
-    return Worn(figure, looser, doubt, has_say)
+    by_scorer, too_little = is_taped and not is_pulled, not (is_pulled or figures.is_enough)
+    return Fitting(pattern, body, tuning, figures, True, needs, worn, looser, by_scorer, too_little, notices)
 
 
 def _with_no_body(pattern: Pattern, body: Body, tuning: Tuning, refusal: InputError) -> Fitting:
@@ -163,11 +125,15 @@ def _with_no_body(pattern: Pattern, body: Body, tuning: Tuning, refusal: InputEr
     need, model = next(iter(needs.values())), pattern.fit_model(nearest)
     beyond = _OUT_OF_REACH * _past_the_end(need, preference_shift(pattern, need.axis))
     figure = [cm + beyond * share for cm, share in zip(model.values(), need.axis.direction, strict=True)]
-    figures = Figures(as_column(dict(zip(model, figure, strict=True)))[:, 0].tolist(), frozenset())
-    shares = need.axis.direction
-    worn = Worn(figure, [0.0] * len(figure), [need.sd * share for share in shares], list(map(bool, shares)))
-    too_little = chosen_axes(pattern)[0].name not in needs
-    return Fitting(pattern, body, tuning, figures, False, needs, worn, False, too_little, [])
+    cm, shares = as_column(dict(zip(model, figure, strict=True)))[:, 0].tolist(), need.axis.direction
+    doubt, untold = [need.sd * share for share in shares], (False,) * len(figure)
+    is_enough = chosen_axes(pattern)[0].name in needs
+    figures = Figures(
+        cm, frozenset(), [], None, None, figure, untold, doubt, list(map(bool, shares)), is_enough
+    )
+    return Fitting(
+        pattern, body, tuning, figures, False, needs, figure, [0.0] * len(figure), False, not is_enough, []
+    )
 
 
 def _past_the_end(need: Need, preference: float) -> int:

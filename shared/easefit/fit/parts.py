@@ -1,6 +1,7 @@
 """The two parts of a size such as 34x32, each with its own probability."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import Literal
 
 import msgspec
@@ -77,6 +78,7 @@ def parts_of(fitting: Fitting, probability: Floats, size: int) -> list[Part]:
     return parts
 
 
+@lru_cache(maxsize=4096)
 def neighbours_of(pattern: Pattern, size: int) -> list[int]:
     """The sizes one step from this one along one part, in the chart's order."""
     steps = sum(np.abs(axis.grade_of - axis.grade_of[size]) for axis in chosen_axes(pattern))

@@ -82,7 +82,7 @@ class Pattern:
     batch: SizeBatch
     limits: Limits
     fade: float
-    loose_at: list[tuple[float, float]]  # for each point, the slack that is called loose and too loose
+    label_edges: list[tuple[float, ...]]  # each point's fit error for tight, too tight, loose and too loose
     layout: tuple[int, ...]  # the batches of patterns with the same layout can be stacked
     named: dict[str, list[int]]  # the sizes that each name's key stands for
     assumed: list[str]  # what the chart did not say, in words
@@ -152,7 +152,9 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
         batch=batch,
         limits=Limits(*map(np.array, zip(*limits, strict=True))),
         fade=min(POINTS[point].fade for point in models),
-        loose_at=[_loose_at(kind, point, model, point in forgiven) for point, model in models.items()],
+        label_edges=[
+            (POINTS[p].just, POINTS[p].too, *_loose_at(kind, p, m, p in forgiven)) for p, m in models.items()
+        ],
         layout=(segments, *rows),
         named=_places_by_key(garment),
         assumed=assumptions(garment, models),

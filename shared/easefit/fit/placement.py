@@ -2,8 +2,9 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+import msgspec
 import numpy as np
 
 from easefit.body.answers import Body, is_child
@@ -40,7 +41,7 @@ LOGISTIC = 1.7  # a logistic curve whose scale is sd / 1.7 is the normal's, to 0
 FloatOrArray = TypeVar("FloatOrArray", float, Floats)
 
 
-class Placement(NamedTuple):
+class Placement(msgspec.Struct, frozen=True):
     position: float  # by the chart alone, with her fit preference
     doubt: float
     reliance: float  # how much of the position is estimated: 1 with no tape, and 0 with a full one
@@ -76,24 +77,36 @@ def place(pattern: Pattern, axis: Axis, body: Body, figures: Figures) -> Placeme
     reliance *= 0 if body.worn else _WITH_PHOTO if body.photo and usable_photo(body) else 1
     age = SHOPPERS_AGE if body.age is None else body.age
     traits = {"height": cm[HEIGHT], "age": age, "bra": float(bool(body.bra))}
-    default, from_label, from_bra = 0.0, False, False
-    # A measured girth says more than what others of her build wear.
-    is_untaped = all(
-        gauge.name not in told for gauge in axis.gauges if gauge.name not in ("height", "weight")
+    by_label = by_bra = 0.0
+    if reliance and age >= _YOUNGEST and pattern.kind == "clothes":
+        by_label, by_bra = _default(pattern, axis, body, figures, at, age)
+    return Placement(
+        at + shift, sd, reliance, by_label + by_bra, by_label != 0, traits, by_bra != 0, for_length
     )
-    if is_untaped and reliance and age >= _YOUNGEST and pattern.kind == "clothes" and not is_child(body):
-        sex: Sex = "female" if found.sexes.get("female", 0) > 0.5 else "male"
-        weight, most, fade_from = _LABELS[sex]
-        bmi = cm[WEIGHT] / (cm[HEIGHT] / 100) ** 2
-        fade = max(0.0, min(1.0, 1 - (bmi - fade_from) / _FADE_BMI)) if axis.name == "width" else 1
-        if (label := worn_label_position(pattern, axis, sex, cm, age)) is not None:
-            label -= pattern.garment.runs.get(axis.point, 0)  # which counts for everyone, on top of the label
-            fade *= max(0.0, min(1.0, (found.sexes[sex] - 0.5) / 0.4))  # it needs her sex to be fairly sure
-            default, from_label = fade * max(-most, min(most, weight * (label - at))), fade > 0
-        if body.bra and body.weight and axis.point == "bust":
-            default -= fade * _BRA_FLATTERY
-            from_bra = fade > 0
-    return Placement(at + shift, sd, reliance, default, from_label, traits, from_bra, for_length)
+
+
+def _default(
+    pattern: Pattern, axis: Axis, body: Body, figures: Figures, at: float, age: float
+) -> tuple[float, float]:
+    """The cm that the default adds for the label that people of her build wear, and for a bra size."""
+    assert figures.estimate
+    cm, women = figures.cm, figures.estimate.sexes.get("female", 0)
+    sex: Sex = "female" if women > 0.5 else "male"
+    label = worn_label_position(pattern, axis, sex, cm, age)
+    has_bra = bool(body.bra and body.weight and axis.point == "bust")
+    if (label is None and not has_bra) or is_child(body):
+        return 0, 0
+    # A measured girth says more than what others of her build wear.
+    if any(gauge.name in figures.told for gauge in axis.gauges if gauge.name not in ("height", "weight")):
+        return 0, 0
+    (weight, most, fade_from), bmi = _LABELS[sex], cm[WEIGHT] / (cm[HEIGHT] / 100) ** 2
+    fade = max(0.0, min(1.0, 1 - (bmi - fade_from) / _FADE_BMI)) if axis.name == "width" else 1
+    by_label = 0.0
+    if label is not None:
+        label -= pattern.garment.runs.get(axis.point, 0)  # which counts for everyone, on top of the label
+        sex_is_sure = min(1.0, abs(women - 0.5) / 0.4)
+        by_label = sex_is_sure * max(-most, min(most, weight * (label - at)))
+    return fade * by_label, -fade * _BRA_FLATTERY * has_bra
 
 
 def scorers_gap(pattern: Pattern, axis: Axis, bodies: Floats) -> float:
@@ -148,11 +161,13 @@ def told_spread(axis: Axis, placed: Placement) -> float:
     return noise / 2 if placed.is_sure else math.hypot(noise, _DOUBT_COUNTS * placed.doubt)
 
 
+@lru_cache(maxsize=4096)
 def order_spread(axis: Axis) -> float:
     """The sd of the part that changes from one garment to the next."""
     return math.hypot(_ORDER_NOISE * bust_scale(axis), _NOISE_A_STEP * axis.step)
 
 
+@lru_cache(maxsize=4096)
 def bust_scale(axis: Axis) -> float:
     """The size of a cm at the bust, at this axis's leading point."""
     return POINTS[axis.point].just / POINTS["bust"].just

@@ -117,7 +117,7 @@ def _ranked(
     reason = f"We suggest {name}"
     if fitting.is_described:
         reason = fits(
-            sitting(fitting, size, labels(pattern, verdicts.slack[:, index].tolist(), fitting.worn.doubt))
+            sitting(fitting, size, labels(pattern, verdicts.slack[:, index].tolist(), fitting.figures.doubt))
         )
     chance, why = max(styles[tag] for tag in tags) if tags and styles else (0.0, "")
     reason = f"{reason}; {why}." if why else f"{reason}."

@@ -95,11 +95,7 @@ def no_fit_reason(fitting: Fitting, verdicts: Verdicts) -> SizeReason:
     ways = ("too_short", "too_long") if POINTS[point].kind == "length" else ("too_small", "too_large")
     has_bust = sentence.sitting(fitting, size, ()).has_bust
     fault = "be " + sentence.fault_at(point, "too tight" if is_small else "too loose", has_bust)
-    if (
-        is_small
-        and not fitting.worn.doubt[at]
-        and fitting.worn.figure[at] > pattern.limits.closes_at[at, size]
-    ):
+    if is_small and fitting.figures.is_told[at] and fitting.worn[at] > pattern.limits.closes_at[at, size]:
         fault = f"not close at the {sentence.place(point, has_bust)}"
     if not fitting.has_body:
         fault = "be too small" if is_small else "be too large"

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from easefit.body.measurements import POINTS, Floats
+from easefit.body.measurements import Floats
 from easefit.fit.pattern import HAIR, Pattern, SizeBatch
 
 FitLabel = Literal["too tight", "tight", "just fit", "loose", "too loose"]
@@ -85,9 +85,9 @@ def labels(pattern: Pattern, slack: Sequence[float], doubt: Sequence[float]) -> 
     An estimate gets the benefit of its `doubt`: half of it for tight or loose, and all for too much so.
     """
     found = []
-    for point, (loose, too_loose), cm, sd in zip(pattern.points, pattern.loose_at, slack, doubt, strict=True):
+    for (tight, too_tight, loose, too_loose), cm, sd in zip(pattern.label_edges, slack, doubt, strict=True):
         if (cm := cm + HAIR) < 0:
-            found.append(JUST_FIT - (-cm >= POINTS[point].just + sd / 2) - (-cm >= POINTS[point].too + sd))
+            found.append(JUST_FIT - (-cm >= tight + sd / 2) - (-cm >= too_tight + sd))
         else:
             found.append(JUST_FIT + (cm >= loose + sd / 2) + (cm >= too_loose + sd))
     return tuple(found)

@@ -23,8 +23,7 @@ class Sitting(msgspec.Struct, frozen=True):
 
 
 def sitting(fitting: Fitting, size: int, labels: tuple[int, ...], open_at: Point | None = None) -> Sitting:
-    pattern = fitting.pattern
-    told = tuple([model.measurement in fitting.figures.told for model in pattern.models.values()])
+    pattern, told = fitting.pattern, fitting.figures.is_told
     has_bust = (fitting.body.sex or pattern.garment.sex) != "male" and not pattern.for_children
     return Sitting(
         pattern.garment.sizes[size],

@@ -10,7 +10,7 @@ from easefit.fit.chances import size_chances
 from easefit.fit.fitting import Fitting
 from easefit.fit.limits import Room, joined, room
 from easefit.fit.pattern import HAIR, Flags, Indices, stack
-from easefit.fit.scorer import score
+from easefit.fit.scorer import Scores, score
 from easefit.fit.stated import bras_of
 
 Outcome = Literal["fits", "between_sizes", "nothing_fits", "need_more"]
@@ -30,8 +30,10 @@ class Verdicts(NamedTuple):
     room: Room
     probability: Floats  # (sizes,)
     wearable: Flags
-    order: Indices  # each garment's sizes, best first, counted from the start of them all
+    wearable_counts: list[int]  # (garments,)
+    order: list[int]  # each garment's sizes, best first, counted from the start of them all
     outcomes: list[Outcome]
+    scores: Scores | None  # if the scorer decided
 
 
 def judge(fittings: Sequence[Fitting]) -> Verdicts:
@@ -39,20 +41,25 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     pattern, limits = fittings[0].pattern, joined([fitting.pattern.limits for fitting in fittings])
     counts = np.array([len(fitting.pattern.garment.sizes) for fitting in fittings])
     starts, garment = np.cumsum(counts) - counts, np.arange(len(fittings)).repeat(counts)
-    worn = np.array([fitting.worn for fitting in fittings]).transpose(1, 2, 0)  # (fields, points, garments)
-    figure, looser, doubt, has_say = worn.repeat(counts, axis=2)
+    flat: list[float] = []
+    for one in fittings:
+        flat += (*one.worn, *one.looser, *one.figures.doubt, *one.figures.has_say)
+    by_garment = np.array(flat).reshape(len(fittings), 4, -1).transpose(1, 2, 0)  # (lists, points, garments)
+    figure, looser, doubt, has_say = by_garment.repeat(counts, axis=2)
     body = figure + looser
     slack = np.minimum(np.maximum(body, limits.low), limits.high) - body
     error = np.abs(slack) / pattern.batch.just[:, None]
     left = room(limits, figure, body, np.where(has_say, doubt, np.inf))
     margin = np.minimum(left.above_all, left.below_all) + HAIR
 
+    scores = None
     if fittings[0].by_scorer:
-        chances, cost = _scored(fittings, starts, garment)
+        chances, scores = _scored(fittings, starts, garment)
+        cost = scores.cost[:, 0]
     else:
         cost = (error * (1 + (slack < 0))).sum(axis=0)  # tight costs double
         chances = size_chances(fittings, cost)
-    fade, has_doubt = np.array([_fade(one) for one in fittings]), ((doubt > 0) & (has_say > 0)).any(axis=0)
+    fade, has_doubt = np.array([_fade(one) for one in fittings]), (doubt * has_say).any(axis=0)
     probability, wearable = _if_wearable(chances, (margin / fade[garment]).clip(0, 1), counts), margin >= 0
     if has_doubt.any():
         probability = np.maximum(probability, np.minimum(chances, _IF_ESTIMATED * has_doubt))
@@ -61,12 +68,13 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     order = np.lexsort((cost, -np.rint(probability / _PRECISION), ~wearable, garment))
     first, second = order[starts], order[starts + (counts > 1)]
     # A body inside only the first size's ranges has that size, however near the edge it is.
-    inside = [((slack[:, at] == 0) | (has_say[:, at] == 0)).all(axis=0) for at in (first, second)]
-    is_settled = inside[0] & ~inside[1] & ~has_doubt[first]
+    outside = (error * has_say).any(axis=0)
+    is_settled = ~(outside[first] | has_doubt[first]) & outside[second]
     is_close = (first != second) & wearable[second] & (probability[second] >= _RIVAL * probability[first])
     outcomes = list(map(_outcome, fittings, wearable[first].tolist(), (is_close & ~is_settled).tolist()))
+    misfit, worn = error.sum(axis=0) / len(error), np.add.reduceat(wearable, starts).tolist()
     return Verdicts(
-        starts.tolist(), slack, error.sum(axis=0) / len(error), left, probability, wearable, order, outcomes
+        starts.tolist(), slack, misfit, left, probability, wearable, worn, order.tolist(), outcomes, scores
     )
 
 
@@ -76,27 +84,26 @@ def sizes_to_offer(
     """The places in the chart of the best size, and of the best that is in stock. `at` says which garment."""
     if verdicts.outcomes[at] == "need_more":
         return None, None
-    start, best = verdicts.starts[at], None
-    for size in verdicts.order[start : start + len(fitting.pattern.garment.sizes)]:
-        if not verdicts.wearable[size]:
-            break
-        if best is None:
-            best = int(size) - start
-            if best not in stocked and (sister := _sister(fitting, best, stocked)) is not None:
-                return best, sister
-        if size - start in stocked:
-            return best, int(size) - start
-    return best, None
+    start, count = verdicts.starts[at], verdicts.wearable_counts[at]
+    if not count:
+        return None, None
+    best = verdicts.order[start] - start
+    if best in stocked:
+        return best, best
+    others = [size - start for size in verdicts.order[start : start + count]]
+    return best, next(
+        iter(_sisters(fitting, best, stocked) or [size for size in others if size in stocked]), None
+    )
 
 
-def _sister(fitting: Fitting, size: int, stocked: Collection[int]) -> int | None:
+def _sisters(fitting: Fitting, size: int, stocked: Collection[int]) -> list[int]:
     """The wider band comes first: it can be fastened tighter, and a narrow one cannot be let out."""
     bras = bras_of(fitting.pattern)
     sisters = [at for at, bra in enumerate(bras) if at in stocked and bra.is_sister_of(bras[size])]
-    return max(sisters, key=bras.__getitem__, default=None)
+    return sorted(sisters, key=bras.__getitem__, reverse=True)
 
 
-def _scored(fittings: Sequence[Fitting], starts: Indices, garment: Indices) -> tuple[Floats, Floats]:
+def _scored(fittings: Sequence[Fitting], starts: Indices, garment: Indices) -> tuple[Floats, Scores]:
     """The paper's method for one measured body: softmax(−OFS / temperature) among each garment's sizes."""
     batch = stack([fitting.batch() for fitting in fittings])
     scores = score(batch, np.array(fittings[0].figures.cm)[:, None])
@@ -104,7 +111,7 @@ def _scored(fittings: Sequence[Fitting], starts: Indices, garment: Indices) -> t
     cost = np.where(batch.stepped, scores.cost[:, 0], scores.ofs[:, 0])
     exponent = (np.minimum.reduceat(cost, starts)[garment] - cost) / batch.temperature
     odds = np.exp(np.maximum(exponent, -60))  # exp is slow where it underflows
-    return odds / np.add.reduceat(odds, starts)[garment], scores.cost[:, 0]
+    return odds / np.add.reduceat(odds, starts)[garment], scores
 
 
 def _fade(fitting: Fitting) -> float:

@@ -1,13 +1,14 @@
 """What is known of one shopper's body, as one garment needs it."""
 
+import math
 from collections.abc import Mapping
-from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
-from easefit.body.answers import Body, has_evidence, is_minor, require_adult_figures
-from easefit.body.estimate import Estimate, estimate
-from easefit.body.measurements import INDEX, Floats, Sex
+from easefit.body.answers import Body, has_evidence, is_child, is_minor, require_adult_figures
+from easefit.body.estimate import Estimate, estimate, usable_photo
+from easefit.body.measurements import INDEX, POINTS, Floats, Sex
 from easefit.errors import InputError
 from easefit.fit.axes import axes_of
 from easefit.fit.garment import AxisName
@@ -15,49 +16,88 @@ from easefit.fit.pattern import Pattern
 from easefit.fit.stated import Stated, stated_figures
 
 SHOPPERS_AGE = 35.0  # online shoppers are younger than the adults of a health survey
+# Any of these says enough of an adult's build to name a size of clothes.
+_OF_BUILD = frozenset(name for name, point in POINTS.items() if point.kind != "length") | {"waist_navel"}
 
 
-class Figures(NamedTuple):
+class Figures(msgspec.Struct, frozen=True):
+    """The first five are of the whole body. The lists after them are by the pattern's points."""
+
     cm: list[float]  # by the rows in INDEX: as told, or else the estimate's median
     told: frozenset[str]  # what she measured, or stated by naming a size
-    covariance: list[list[float]] = []  # of the estimate, in cm
-    estimate: Estimate | None = None  # None where she told every figure that the garment needs
-    stated: Stated | None = None
+    covariance: list[list[float]]  # of the estimate, in cm
+    estimate: Estimate | None  # None where she told every figure that the garment needs
+    stated: Stated | None
+    at_points: list[float]
+    is_told: tuple[bool, ...]
+    doubt: list[float]  # an estimate's sd
+    has_say: list[bool]  # whether it may rule a size out
+    is_enough: bool  # to name a size
 
 
 class Wearer:
     """Works out each of one shopper's estimates once, however many garments need it."""
 
     def __init__(self, body: Body) -> None:
-        self.body = body
-        self._told = Figures(as_column(body.told)[:, 0].tolist(), frozenset(body.told))
-        self._estimated: dict[tuple[Sex | None, bool], Figures] = {}
+        self.body, self._measured = body, as_column(body.told)[:, 0].tolist()
+        self._estimates: dict[tuple[Sex | None, bool], tuple[Estimate, list[float], list[list[float]]]] = {}
+        self._figures: dict[tuple[object, ...], Figures] = {}
 
     def figures(self, pattern: Pattern) -> Figures:
-        body, figures = self.body, self._told
+        """Garments that ask the same of a body share them, unless she may have named one of their sizes."""
+        if self.body.worn or pattern.kind != "clothes":
+            return self._figures_for(pattern)
+        if (key := (pattern.layout, pattern.leads, pattern.garment.sex)) not in self._figures:
+            self._figures[key] = self._figures_for(pattern)
+        return self._figures[key]
+
+    def _figures_for(self, pattern: Pattern) -> Figures:
+        body, cm, told = self.body, self._measured, frozenset(self.body.told)
+        found: Estimate | None = None
+        covariance: list[list[float]] = []
         if not pattern.for_children:
             require_adult_figures(body)
-        is_enough = has_evidence(body) or (pattern.for_children and is_minor(body))
-        if is_enough and not pattern.measurements <= figures.told:
-            figures = self._estimate(body.sex or pattern.garment.sex, pattern.for_children)
-        if stated := stated_figures(pattern, body, figures.cm):
-            cm = [stated.figures.get(name, figure) for name, figure in zip(INDEX, figures.cm, strict=True)]
-            told = figures.told if stated.source == "age" else figures.told.union(stated.figures)
-            figures = figures._replace(cm=cm, told=told, stated=stated)
-        if pattern.measurements <= figures.told:
-            return figures._replace(estimate=None)
-        if not figures.estimate:
+        if (
+            has_evidence(body) or (pattern.for_children and is_minor(body))
+        ) and not pattern.measurements <= told:
+            found, cm, covariance = self._estimate(body.sex or pattern.garment.sex, pattern.for_children)
+        if stated := stated_figures(pattern, body, cm):
+            cm = [stated.figures.get(name, figure) for name, figure in zip(INDEX, cm, strict=True)]
+            told = told if stated.source == "age" else told.union(stated.figures)
+        is_told = tuple([model.measurement in told for model in pattern.models.values()])
+        if all(is_told):
+            found = None
+        elif not found:
             raise too_little(pattern)
-        return figures
+        leads = pattern.leads or pattern.points[:1]
+        is_decided = all(pattern.models[point].measurement in told for point in leads)
+        doubt, has_say = [], []
+        for point, row, was_told in zip(pattern.points, pattern.rows, is_told, strict=True):
+            doubt.append(0.0 if was_told else math.sqrt(covariance[row][row]))
+            # What she told outranks an estimate, and an estimated length never rules a size out.
+            counts = pattern.kind == "clothes" and not is_decided and POINTS[point].kind != "length"
+            has_say.append(was_told or point in pattern.leads or counts)
+        at_points, is_enough = [cm[row] for row in pattern.rows], self._is_enough(pattern, told, is_decided)
+        return Figures(cm, told, covariance, found, stated, at_points, is_told, doubt, has_say, is_enough)
 
-    def _estimate(self, sex: Sex | None, for_children: bool) -> Figures:
-        if (sex, for_children) not in self._estimated:
+    def _is_enough(self, pattern: Pattern, told: frozenset[str], is_decided: bool) -> bool:
+        """A height says little of an adult's width, and no build says enough of a foot or a cup."""
+        body = self.body
+        if pattern.kind in ("bra", "shoes"):
+            return pattern.measurements <= told
+        if is_decided or pattern.for_children or is_child(body):
+            return True
+        return bool(not _OF_BUILD.isdisjoint(told.union(*body.worn)) or body.bra or usable_photo(body))
+
+    def _estimate(
+        self, sex: Sex | None, for_children: bool
+    ) -> tuple[Estimate, list[float], list[list[float]]]:
+        """With its median and its covariance in cm."""
+        if (sex, for_children) not in self._estimates:
             found = estimate(self.body, sex, SHOPPERS_AGE, for_children)
             covariance = found.state.covariance * np.outer(found.median, found.median)
-            self._estimated[sex, for_children] = Figures(
-                found.median.tolist(), self._told.told, covariance.tolist(), found
-            )
-        return self._estimated[sex, for_children]
+            self._estimates[sex, for_children] = found, found.median.tolist(), covariance.tolist()
+        return self._estimates[sex, for_children]
 
 
 def too_little(pattern: Pattern) -> InputError:

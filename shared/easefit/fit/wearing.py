@@ -141,7 +141,7 @@ def _need(
         edges=learned_edges(pattern, axis, clientele if reliance or by_orders else None),
         reliance=reliance,
         exactness=is_told * (1 - by_orders),
-        exact_sd=sd if by_usual or not placed else told_spread(axis, placed),
+        exact_sd=sd if by_usual or not (placed and is_told) else told_spread(axis, placed),
         learned=store_shift - runs,
         estimate_shift=on_estimate,
         taste_shift=moved - on_estimate + for_length,
