@@ -66,6 +66,7 @@ Resources:
         POST /v1/recommendations: {ThrottlingRateLimit: !Ref RecommendationsPerSecond, ThrottlingBurstLimit: 1000}
         POST /v1/rankings: {ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200}
         GET /v1/guides/{product+}: {ThrottlingRateLimit: 1000, ThrottlingBurstLimit: 1250}
+        POST /v1/guides/{product+}: {ThrottlingRateLimit: 1000, ThrottlingBurstLimit: 1250}
         GET /web/{file+}: {ThrottlingRateLimit: 500, ThrottlingBurstLimit: 1000}
         POST /v1/scans: {ThrottlingRateLimit: 10, ThrottlingBurstLimit: 20}
       AccessLogSettings:
@@ -103,6 +104,9 @@ Resources:
         Guide:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/guides/{product+}"}
+        PageGuide:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/guides/{product+}"}
 
   CatalogFunction:
     Type: AWS::Serverless::Function
@@ -518,7 +522,7 @@ Resources:
       Action: lambda:InvokeFunction
       Principal: apigateway.amazonaws.com
       FunctionName: !Ref ScoreFunction
-      SourceArn: !Sub "arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*/GET/v1/guides/*"
+      SourceArn: !Sub "arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*/*/v1/guides/*"
 
   CatalogPathsPermission:
     Type: AWS::Lambda::Permission

@@ -39,7 +39,7 @@ def build(function: str, out: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, target)
     if LIBRARY / "easefit/home.py" in modules:
-        shutil.copytree(ROOT / "web", out / "easefit/stack/web")
+        shutil.copytree(ROOT / "web/public", out / "easefit/stack/web/public")
     shutil.copy(ROOT / "LICENSE", out)
     compile_bytecode(out)
     if (size := sum(path.stat().st_size for path in out.rglob("*"))) > MOST_BYTES:

@@ -2,7 +2,7 @@
 
 from easefit.api.routes import Api, Call
 from easefit.service.advice import guides, recommendations
-from easefit.service.advice.guides import SizeGuide
+from easefit.service.advice.guides import ProductPage, SizeGuide
 from easefit.service.advice.recommendations import (
     RankingRequest,
     Recommendation,
@@ -29,4 +29,10 @@ def rank_products(call: Call, request: RankingRequest) -> StoreRanking:
 @handler.route("GET /v1/guides/{product+}", "publishable")
 def size_guide(call: Call, product: ProductId) -> SizeGuide:
     """A product's sizes and the bodies they are cut for."""
-    return guides.size_guide(call.store, product)
+    return guides.size_guide(call.store, product, ProductPage())
+
+
+@handler.route("POST /v1/guides/{product+}", "publishable")
+def page_guide(call: Call, product: ProductId, request: ProductPage) -> SizeGuide:
+    """The same, with which of a page's options are the size, and which other products are like this one."""
+    return guides.size_guide(call.store, product, request)

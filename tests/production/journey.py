@@ -128,6 +128,7 @@ def _stock(shop, scale):
 
 def _shop(stack, shop, scale):
     shop.shopper("GET", "/v1/guides/jacket-a")
+    shop.shopper("POST", "/v1/guides/jacket-a", {"others": ["jacket-b"]})
     shop.recommend(body=SHOPPER)
     assert not shop.shopper.send("POST", "/v1/bodies", {"body": SHOPPER | {"age": 12}}).ok
     body = shop.shopper("POST", "/v1/bodies", {"body": SHOPPER})["id"]

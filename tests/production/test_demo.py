@@ -60,6 +60,6 @@ def test_a_deleted_demo_stays_deleted_and_can_be_restored(export, easefit, tmp_p
         assert easefit("store", "delete", "demo", "--yes", "--url", url).status == 0
     with served(tmp_path) as (_, url):
         assert requests.get(url, timeout=60).url.endswith("/web/console/index.html")
-        assert demo_of(url) == {"publishable_key": None, "secret_key": None, "products": []}
+        assert demo_of(url) == {"publishable_key": None, "secret_key": None}
         assert easefit("store", "restore", "demo", export[0], "--url", url).status == 0
         assert requests.get(url, timeout=60).url.endswith("/web/demo/index.html")

@@ -12,7 +12,8 @@ from werkzeug import Response
 from easefit.local.serving import Server
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-expect.set_options(timeout=20_000)
+TIMEOUT = int(os.environ.get("BROWSER_TIMEOUT", 20_000))  # ms
+expect.set_options(timeout=TIMEOUT)
 
 
 @pytest.fixture(scope="module")
@@ -27,12 +28,13 @@ def browser():
 def page(browser):
     """A phone's. No script may fail, and none may break the content security policy."""
     context = browser.new_context(viewport={"width": 320, "height": 640}, locale="en-GB")
-    opened, faults = context.new_page(), []
-    opened.on("pageerror", lambda error: faults.append(str(error)))
-    opened.on(
+    context.set_default_timeout(TIMEOUT)
+    faults = []
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on(
         "console", lambda message: "Content Security Policy" in message.text and faults.append(message.text)
     )
-    yield opened
+    yield context.new_page()
     context.close()
     assert faults == []
 
@@ -55,14 +57,14 @@ def storefront(shop, page, forget_caches):
     shop.settle(origins=[server.url])
     forget_caches()
 
-    def visit(body=None, css="", lang="en", **attributes):
+    def visit(body=None, css="", lang="en", form="", **attributes):
         given = {"key": shop.shopper.key, "product": "jacket-a"} | attributes
         element = (
             "<easefit-size "
             + " ".join(f'{k}="{html.escape(v)}"' for k, v in given.items())
             + "></easefit-size>"
         )
-        body = body or f'<script src="{shop.url}/web/easefit.js" async></script>{element}'
+        body = body or f'<script src="{shop.url}/web/easefit.js" async></script>{form}{element}'
         head = '<meta name="viewport" content="width=device-width"><title>Shop</title>'
         head += '<link rel="stylesheet" href="/theme.css">'
         served.update(

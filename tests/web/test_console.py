@@ -49,8 +49,6 @@ def test_a_pasted_chart_is_corrected_in_place_tried_and_published(page, console,
     accessible()
     page.locator("[aria-invalid]").fill("90-98")
     page.keyboard.press("Tab")
-    expect(page.get_by_role("alert")).to_contain_text("body or the garment")
-    page.get_by_label("Figures are of the").select_option("body")
     expect(page.get_by_role("group", name="Figures")).to_contain_text(MARKUP)
     expect(page.get_by_text("of adults can wear a size")).to_be_visible()
     for name, text in (("Bust", "37in"), ("Waist", "78")):

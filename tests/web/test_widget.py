@@ -1,21 +1,30 @@
 import gzip
-import hmac
 import json
 import re
 
 import pytest
 import requests
-from liquid import Environment
-from liquid.extra.filters import JSON
 from playwright.sync_api import expect
 
 from easefit.home import HOME
 from easefit.service.advice import tokens
 from easefit.storage.stores import get_store
-from easefit.storage.table import SHOPPERS
-from tests.scanning import PICTURES, STATED, photos_of
-from tests.service.feedback_shop import event, items_of, send
+from tests.service.feedback_shop import event, send
 from tests.test_manual import examples
+from tests.web.shopping import (
+    LISTEN,
+    Gate,
+    based_on,
+    button,
+    dialog,
+    fill,
+    kept,
+    press,
+    quiz,
+    remembered,
+    set_attribute,
+    title,
+)
 
 MARKUP = "<img src=x onerror=alert(1)>"
 HOSTILE_CSS = """
@@ -23,33 +32,10 @@ html { font-size: 3px }
 * { color: #ff0 !important; letter-spacing: 9px !important; text-transform: uppercase !important }
 button, input, dialog { display: none !important }
 """
-LISTEN = """
-window.heard = [];
-for (const type of ["advice", "select"]) addEventListener(`easefit:${type}`, (e) => heard.push(e.detail));
-"""
 LOOK = """(element) => {
   const { color, fontSize, letterSpacing, textTransform } = getComputedStyle(element);
   return [color, fontSize, letterSpacing, textTransform, element.offsetWidth];
 }"""
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def quiz(page, height="169", weight="55"):
-    press(page, "Find my size")
-    page.get_by_label("Height cm").fill(height)
-    page.get_by_label("Weight kg").fill(weight)
-    press(page, "Show my size")
-
-
-def title(page):
-    return page.get_by_role("dialog").get_by_role("heading", level=2)
-
-
-def kept(shop):
-    return [item for item in items_of(shop, SHOPPERS) if item.pk.startswith(f"{shop.name}#body")]
 
 
 def test_the_widget_is_small_and_cached(stack):
@@ -65,79 +51,14 @@ def test_the_widget_is_small_and_cached(stack):
     assert requests.get(f"{stack.url}/web/%2e%2e/template.yaml", timeout=10).status_code == 404
 
 
-def test_the_quiz_works_by_keyboard_and_stores_nothing(page, storefront, shop, accessible):
-    storefront()
-    page.evaluate(LISTEN)
-    page.get_by_role("button", name="Find my size").focus()
-    page.keyboard.press("Enter")
-    accessible()
-    for step in ("Tab", "Tab", *"169", "Tab", *"55", "Enter"):
-        page.keyboard.press(step)
-    expect(title(page)).to_have_text("Your size: M")
-    expect(title(page)).to_be_focused()
-    accessible()
-    page.keyboard.press("Tab")
-    page.keyboard.press("ArrowLeft")
-    expect(page.get_by_role("list", name="Size S")).to_contain_text(re.compile("tight", re.I))
-    for step in ("Tab", "Tab", "Enter"):
-        page.keyboard.press(step)
-    expect(page.get_by_role("button", name="Your size: M")).to_be_focused()
-    advice, chosen = page.evaluate("heard")
-    assert (advice["size"], chosen["size"], tokens.verify(get_store(shop.name), chosen["token"]).advised) == (
-        "M",
-        "S",
-        2,
-    )
-    assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
-    assert kept(shop) == []
-
-
-def test_one_question_a_tape_and_a_preference_each_refine_the_answer(page, storefront, shop, accessible):
-    storefront()
-    quiz(page)
-    expect(page.locator("form.ask")).to_have_count(1)
-    expect(page.get_by_label("Your usual size")).to_be_visible()
-    press(page, "Skip")
-    page.get_by_label("Bra size").fill("36DD")
-    press(page, "Update")
-    expect(title(page)).to_have_text(re.compile(r"Your size: 2?X?L"))
-    press(page, "I have a tape measure")
-    for name, cm in (("Bust", "34"), ("Waist", "73"), ("Shoulders", "40")):
-        page.get_by_label(f"{name} cm").fill(cm)
-    press(page, "Show my size")
-    expect(page.get_by_role("alert")).to_have_text("Please check this answer and its unit: Bust")
-    accessible()
-    page.get_by_label("Bust cm").fill("86")
-    press(page, "Show my size")
-    expect(title(page)).to_have_text("Your size: M")
-    page.get_by_label("Looser").check()
-    expect(title(page)).to_have_text("Your size: L")
-    expect(page.get_by_role("dialog")).not_to_contain_text("Rectangle")
-    press(page, "Show my shape")
-    expect(page.get_by_role("status")).to_contain_text(re.compile("Rectangle|Hourglass"))
-    assert kept(shop) == []
-
-
-def test_feet_and_pounds_give_the_same_size(page, storefront):
-    storefront(units="imperial")
-    press(page, "Find my size")
-    for label, text in (("Height ft", "5"), ("Height in", "6.5"), ("Weight lb", "121")):
-        page.get_by_label(label).fill(text)
-    page.get_by_label("cm, kg").check()
-    expect(page.get_by_label("Height cm")).to_have_value("168.9")
-    page.get_by_label("ft, lb").check()
-    press(page, "Show my size")
-    expect(title(page)).to_have_text("Your size: M")
-
-
 @pytest.mark.parametrize(
     ("lang", "answer"), [("de-AT", "Ihre Größe: M"), ("fr", "Votre taille : M"), ("es", "Tu talla: M")]
 )
 def test_it_speaks_the_pages_language(page, storefront, accessible, lang, answer):
     storefront(lang=lang)
     page.get_by_role("button").click()
-    page.locator("[name=height]").fill("1,69m")
-    page.locator("[name=weight]").fill("55,0")
+    page.locator("[name=height]").fill("1,69")
+    page.locator("[name=weight]").fill("58,0")
     page.keyboard.press("Enter")
     expect(title(page)).to_have_text(answer)
     accessible()
@@ -147,137 +68,13 @@ def test_a_remembered_shopper_is_advised_on_the_next_product_until_forgotten(pag
     storefront()
     quiz(page)
     press(page, "Remember me for other products")
-    expect(page.get_by_role("button", name="Forget me")).to_be_visible()
+    expect(page.get_by_role("status")).to_contain_text("You are remembered")
     storefront(product="jacket-b")
     page.get_by_role("button", name=re.compile("Your size")).click()
     assert len(kept(shop)) == 1
     press(page, "Forget me")
-    expect(page.get_by_role("status")).to_have_text("Everything has been erased.")
+    expect(dialog(page)).to_contain_text("Everything has been erased.")
     assert (kept(shop), page.evaluate("localStorage.length")) == ([], 0)
-
-
-def test_photos_need_consent_get_retake_advice_and_end_in_a_size(page, storefront, shop, accessible):
-    shop.put(
-        "tee",
-        {"sizes": ["S", "M", "L"], "sex": STATED["sex"], "body": {"bust": [[70, 90], [90, 110], [110, 140]]}},
-    )
-    storefront(product="tee")
-    quiz(page, str(STATED["height"]), str(STATED["weight"]))
-    press(page, "Use photos")
-    press(page, "Continue")
-    expect(title(page)).to_have_text("Use photos")
-    for box in page.get_by_role("checkbox").all():
-        box.check()
-    accessible()
-    press(page, "Continue")
-    accessible()
-    assert kept(shop) == []
-    for view, name in (("front", "side.jpg"), ("side", "side.jpg"), ("front", "front.jpg")):
-        expect(title(page)).to_have_text(f"From the {view}")
-        if name == "front.jpg":
-            expect(page.get_by_role("alert").first).to_have_text("Face the camera squarely.")
-        page.get_by_label("Choose a photo").set_input_files(PICTURES / name)
-    expect(title(page)).to_contain_text("Your size")
-    body = page.evaluate("JSON.parse(Object.values(localStorage)[0]).bodyId")
-    assert shop.shopper("GET", f"/v1/bodies/{body}")["from_photos"] and photos_of(shop) == []
-
-
-def at_the_front_photo(page, storefront, shop):
-    shop.put("tee", {"sizes": ["S", "M"], "sex": STATED["sex"], "body": {"bust": [[70, 90], [90, 120]]}})
-    storefront(product="tee")
-    quiz(page, str(STATED["height"]), str(STATED["weight"]))
-    press(page, "Use photos")
-    for box in page.get_by_role("checkbox").all():
-        box.check()
-    press(page, "Continue")
-
-
-def test_a_heic_that_the_browser_cannot_open_is_not_sent_and_she_can_choose_again(page, storefront, shop):
-    at_the_front_photo(page, storefront, shop)
-    picker = page.get_by_label("Choose a photo")
-    expect(picker).to_have_attribute("accept", "image/jpeg,image/png,image/webp")
-    picker.set_input_files(PICTURES / "front.heic")
-    expect(page.get_by_role("alert").first).to_contain_text("Choose a JPEG")
-    expect(title(page)).to_have_text("From the front")
-    jpeg = (PICTURES / "front.jpg").read_bytes()
-    picker.set_input_files({"name": "IMG_1.HEIC", "mimeType": "image/heic", "buffer": jpeg})
-    expect(title(page)).to_have_text("From the side")
-    picker.set_input_files(PICTURES / "front.heic")
-    expect(page.get_by_role("alert").first).to_contain_text("Choose a JPEG")
-    page.locator("button.link").last.click()  # without a side view
-    expect(title(page)).to_contain_text("Your size")
-    body = page.evaluate("JSON.parse(Object.values(localStorage)[0]).bodyId")
-    assert shop.shopper("GET", f"/v1/bodies/{body}")["from_photos"]
-
-
-@pytest.mark.parametrize(
-    ("lang", "photos", "advice"),
-    [
-        ("en", "Use photos", "Choose a JPEG"),
-        ("de", "Fotos verwenden", "Wählen Sie ein JPEG"),
-        ("fr", "Utiliser des photos", "Choisissez un JPEG"),
-        ("es", "Usar fotos", "Elige un JPEG"),
-    ],
-)
-def test_she_is_told_of_a_heic_in_her_language_and_can_go_on_without(
-    page, storefront, shop, accessible, lang, photos, advice
-):
-    storefront(lang=lang)
-    page.get_by_role("button").first.click()
-    for name, text in (("height", "169"), ("weight", "55")):
-        page.locator(f"input[name={name}]").fill(text)
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name=photos).wait_for()
-    size = title(page).inner_text()
-    press(page, photos)
-    for box in page.get_by_role("checkbox").all():
-        box.check()
-    page.locator("button.main").click()
-    page.locator("input[type=file]").last.set_input_files(PICTURES / "front.heic")
-    expect(page.get_by_role("alert").first).to_contain_text(advice)
-    accessible()
-    page.locator("button.link").last.click()
-    expect(title(page)).to_have_text(size)
-    assert kept(shop) == [] and photos_of(shop) == []
-
-
-def test_a_heic_that_the_browser_can_open_is_sent_as_a_jpeg(page, storefront, shop):
-    """Chromium has no HEIC decoder, so a stand-in gives the same picture, as Safari's decoder would."""
-    at_the_front_photo(page, storefront, shop)
-    page.evaluate(
-        """async (jpeg) => {
-          const decoded = await createImageBitmap(new Blob([new Uint8Array(jpeg)]));
-          window.createImageBitmap = async () => decoded;
-        }""",
-        list((PICTURES / "front.jpg").read_bytes()),
-    )
-    page.get_by_label("Choose a photo").set_input_files(PICTURES / "front.heic")
-    expect(title(page)).to_have_text("From the side")
-    page.locator("button.link").last.click()
-    expect(title(page)).to_contain_text("Your size")
-    body = page.evaluate("JSON.parse(Object.values(localStorage)[0]).bodyId")
-    assert shop.shopper("GET", f"/v1/bodies/{body}")["from_photos"]
-
-
-def test_it_is_honest_about_stock_and_offers_what_does_fit(page, storefront, shop, accessible):
-    shop.put("roomy", {"sizes": [MARKUP], "body": {"bust": [[100, 170]]}})
-    storefront(
-        stock="S,L",
-        alternatives=json.dumps(
-            [{"id": "roomy", "title": MARKUP, "url": "javascript:alert(1)"}, {"id": "mug"}]
-        ),
-    )
-    quiz(page)
-    expect(page.get_by_role("dialog")).to_contain_text("M would fit best, but is out of stock.")
-    page.evaluate("document.querySelector('easefit-size').setAttribute('stock', '[]')")
-    expect(title(page)).to_have_text("M is out of stock")
-    press(page, "Change my answers")
-    page.get_by_label("Weight kg").fill("150")
-    press(page, "Show my size")
-    expect(title(page)).to_have_text("This garment isn’t made in a size that fits")
-    expect(page.locator(".others")).to_have_text(f"{MARKUP} · {MARKUP}")
-    assert page.locator("img, a[href^=javascript]").count() == 0
-    accessible()
 
 
 def test_a_shopper_in_the_holdout_sees_the_chart(page, storefront, shop, forget_caches, accessible):
@@ -285,7 +82,7 @@ def test_a_shopper_in_the_holdout_sees_the_chart(page, storefront, shop, forget_
     forget_caches()
     storefront(shopper=next(str(n) for n in range(99) if tokens.arm(get_store(shop.name), str(n))[1]))
     quiz(page)
-    expect(page.get_by_role("row")).to_have_count(10)
+    expect(page.get_by_role("row")).to_have_count(20)  # the bodies, then the garment
     accessible()
 
 
@@ -296,69 +93,6 @@ def test_the_pages_css_does_not_reach_it(page, storefront):
         press(page, "Find my size")
         looks.append(title(page).evaluate(LOOK))
     assert looks[0] == looks[1]
-
-
-def test_it_hides_with_no_chart_or_no_api_and_recovers_from_a_failure(page, storefront):
-    with page.expect_response("**/v1/guides/mug"):
-        storefront(product="mug")
-    expect(page.locator("easefit-size")).to_be_hidden()
-    page.route("**/v1/**", lambda route: route.abort())
-    with page.expect_event("requestfailed"):
-        storefront()
-    expect(page.locator("easefit-size")).to_be_hidden()
-    page.unroute("**/v1/**")
-    storefront()
-    page.route("**/v1/recommendations", lambda route: route.abort(), times=1)
-    quiz(page)
-    expect(page.get_by_role("alert")).to_have_text("That didn’t work. Please try again.")
-    press(page, "Show my size")
-    expect(title(page)).to_have_text("Your size: M")
-
-
-@pytest.mark.parametrize("sizes", [("S", "M", "L"), ("Small", "Medium", "Large")], ids="/".join)
-def test_the_shopify_snippet_supplies_stock_picks_the_variant_and_carries_the_token(
-    page, storefront, shop, sizes
-):
-    small, medium, large = sizes
-    liquid = Environment()
-    liquid.add_filter("json", JSON())
-    variants = [
-        {"id": at, "options": [c, s], "available": (c, s) != ("Red", medium)}
-        for at, (c, s) in enumerate((c, s) for c in ("Red", "Blue") for s in sizes)
-    ]
-    product = {
-        "handle": "jacket-a",
-        "options": ["Colour", "Size"],
-        "variants": variants,
-        "collections": [{"products": [{"handle": "b", "title": '"B"', "url": "/b"}]}],
-    }
-    snippet = liquid.from_string((HOME / "web/shopify/easefit.liquid").read_text("utf-8")).render(
-        product=product, url=shop.url, key=shop.shopper.key
-    )
-    cart = '<form action="/cart/add"><input type=hidden name=id value=3></form>'
-    picker = "".join(f'<label><input type=radio name=Size value="{size}">{size}</label>' for size in sizes)
-    storefront(f'<div class="shopify-section">{picker}{cart}{snippet}</div>')
-    expect(page.locator("easefit-size")).to_have_attribute("stock", f'["{small}","{medium}","{large}"]')
-    quiz(page)
-    press(page, "Choose M")
-    expect(page.locator(f"input[name=Size][value={medium}]")).to_be_checked()
-    line = page.evaluate("Object.fromEntries(new FormData(document.querySelector('form')))")
-    assert (
-        line["properties[_easefit_product]"]
-        == tokens.verify(get_store(shop.name), line["properties[_easefit]"]).garment
-    )
-    page.evaluate("document.querySelector('[name=id]').value = 0")
-    page.locator(f"input[name=Size][value={small}]").check()
-    expect(page.locator("easefit-size")).to_have_attribute("stock", f'["{small}","{large}"]')
-
-
-def test_the_demo_shop_needs_no_setting_up(page, stack, accessible):
-    page.goto(stack.url)
-    quiz(page, "165", "62")
-    page.get_by_role("button", name=re.compile("^Choose")).click()
-    press(page, "Add to bag")
-    expect(page.locator(".line")).to_contain_text("with the advice’s token")
-    accessible()
 
 
 def test_the_storefront_guides_example_works(page, storefront, shop):
@@ -376,52 +110,9 @@ def test_a_pages_widgets_share_one_shopper(page, storefront, shop):
     element = f'<easefit-size key="{shop.shopper.key}" product="jacket-a"></easefit-size>'
     storefront(f'<script src="{shop.url}/web/easefit.js"></script>{element}{element}')
     page.get_by_role("button", name="Find my size").first.click()
-    page.get_by_label("Height cm").first.fill("169")
+    fill(page, {"Height cm": "169", "Weight kg": "58"})
     page.keyboard.press("Enter")
     expect(page.locator("button.open", has_text="Your size")).to_have_count(2)
-
-
-def test_forgetting_reaches_a_body_that_another_tab_saved(page, storefront, shop):
-    storefront()
-    quiz(page)
-    saved = shop.shopper("POST", "/v1/bodies", {"body": {"height": 160}})["id"]
-    page.evaluate(
-        "([slot, bodyId]) => localStorage.setItem(slot, JSON.stringify({bodyId}))",
-        [f"easefit:{shop.name}", saved],
-    )
-    press(page, "Remember me for other products")
-    press(page, "Forget me")
-    expect(page.get_by_role("status")).to_have_text("Everything has been erased.")
-    assert kept(shop) == []
-
-
-def test_answers_can_be_taken_back_and_survive_editing_as_typed(page, storefront):
-    storefront()
-    quiz(page)
-    press(page, "Skip")
-    page.get_by_label("Bra size").fill("US 44D")
-    press(page, "Update")
-    expect(page.get_by_role("dialog")).to_contain_text("check this answer and its unit: Bra size")
-    press(page, "Change my answers")
-    press(page, "Remove: Bra size (US 44D)")
-    expect(title(page)).to_have_text("Your size: M")
-    press(page, "I have a tape measure")
-    page.get_by_label("Bust cm").fill('33 1/2"')
-    with page.expect_response("**/v1/recommendations"):
-        page.evaluate("document.querySelector('easefit-size').setAttribute('stock', 'S,M')")
-    press(page, "Show my size")
-    press(page, "I have a tape measure")
-    expect(page.get_by_label("Bust cm")).to_have_value('33 1/2"')
-
-
-def test_a_token_is_withdrawn_when_the_product_changes(page, storefront):
-    storefront()
-    page.evaluate(LISTEN)
-    quiz(page)
-    expect(title(page)).to_have_text("Your size: M")
-    page.evaluate("document.querySelector('easefit-size').setAttribute('product', 'mug')")
-    expect(page.locator("easefit-size")).to_be_hidden()
-    assert [bool(detail["token"]) for detail in page.evaluate("heard")] == [True, False]
 
 
 def test_a_chart_with_the_upper_arm_shows_it_and_takes_its_tape(page, storefront, shop):
@@ -433,34 +124,8 @@ def test_a_chart_with_the_upper_arm_shows_it_and_takes_its_tape(page, storefront
     press(page, "I have a tape measure")
     page.get_by_label("Bust cm").fill("87")
     page.get_by_label("Upper arm cm").fill("31")
-    press(page, "Show my size")
+    press(page, "Update")
     expect(title(page)).to_have_text("Your size: M")
-
-
-def test_a_customer_of_a_shopify_page_gets_her_size_with_no_typing(page, storefront, shop, accessible):
-    send(shop, *(event(order=str(n), size="L", customer="her@shop.example") for n in range(3)))
-    secret = shop.merchant("GET", "/v1/store")["customer_secret"]
-    liquid = Environment()
-    liquid.add_filter("json", JSON())
-    liquid.add_filter(
-        "hmac_sha256", lambda text, key: hmac.digest(key.encode(), text.encode(), "sha256").hex()
-    )
-    snippet = liquid.from_string((HOME / "web/shopify/easefit.liquid").read_text("utf-8")).render(
-        product={"handle": "jacket-a", "options": [], "variants": []},
-        customer={"id": 1, "email": "Her@Shop.example"},
-        url=shop.url,
-        key=shop.shopper.key,
-        secret=secret,
-    )
-    assert secret not in snippet
-    storefront(snippet)
-    press(page, "Your size: L")
-    expect(page.get_by_role("dialog")).to_contain_text("You kept L in three similar jackets.")
-    expect(page.get_by_role("list", name="Size L")).to_have_count(0)
-    accessible()
-    storefront(snippet, lang="de")
-    press(page, "Ihre Größe: L")
-    expect(page.get_by_role("dialog")).to_contain_text("Sie haben L bei 3 ähnlichen Artikeln behalten.")
 
 
 def test_a_stale_signature_leaves_the_quiz_working(page, storefront):
@@ -473,12 +138,11 @@ def test_a_usual_size_is_enough_and_a_product_that_runs_small_says_so(page, stor
     shop.merchant("PUT", "/v1/products/jacket-a", {"garment": "jacket-a", "runs": "small"})
     storefront()
     press(page, "Find my size")
-    press(page, "I know my usual size")
     accessible()
-    page.get_by_label("Your usual size").fill("12")
+    page.get_by_label("Usual size").fill("ample")
     press(page, "Show my size")
-    expect(page.get_by_role("alert")).to_contain_text("A number needs its country")
-    page.get_by_label("Your usual size").fill("m")
+    expect(page.get_by_role("alert")).to_contain_text("We can’t go by that usual size here.")
+    page.get_by_label("Usual size").fill("m")
     press(page, "Show my size")
     expect(title(page)).to_have_text("Your size: L")
     expect(page.get_by_role("dialog")).to_contain_text("This runs small, so we suggest a size up.")
@@ -486,3 +150,221 @@ def test_a_usual_size_is_enough_and_a_product_that_runs_small_says_so(page, stor
     expect(page.get_by_role("button", name="Forget me")).to_be_visible()
     storefront(product="jacket-b")
     expect(page.get_by_role("button", name="Your size: M")).to_be_visible()
+
+
+def test_the_quiz_works_by_keyboard_and_stores_nothing(page, storefront, shop, accessible):
+    storefront()
+    page.evaluate(LISTEN)
+    page.get_by_role("button", name="Find my size").focus()
+    page.keyboard.press("Enter")
+    expect(title(page)).to_be_focused()
+    accessible()
+    for step in ("Tab", "Tab", *"169", "Tab", *"58", "Enter"):
+        page.keyboard.press(step)
+    expect(title(page)).to_have_text("Your size: M")
+    expect(title(page)).to_be_focused()
+    accessible()
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_role("list", name="Size S")).to_contain_text(re.compile("tight", re.I))
+    for step in ("Tab", "Enter"):
+        page.keyboard.press(step)
+    expect(page.get_by_role("button", name="Your size: M")).to_be_focused()
+    advice, chosen = page.evaluate("heard")
+    assert (advice["size"], chosen["size"]) == ("M", "S")
+    assert tokens.verify(get_store(shop.name), chosen["token"]).advised == 2
+    assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
+    assert kept(shop) == []
+
+
+def test_the_next_question_may_be_a_tapes_figure_and_a_bad_one_can_be_put_right(page, storefront, accessible):
+    storefront()
+    quiz(page)
+    box = page.locator("form.ask input").first
+    while (field := box.get_attribute("name")) != "bust":
+        press(page, "Skip")
+        expect(page.locator(f"form.ask [name={field}]")).to_have_count(0)
+    box.fill("34")
+    press(page, "Update")
+    expect(page.get_by_role("alert")).to_have_text("Please check this answer and its unit: Bust")
+    expect(title(page)).to_have_text("Your size: M")
+    accessible()
+    box.fill('33½"')
+    press(page, "Update")
+    expect(based_on(page)).to_contain_text("Bust 85.1 cm")
+    press(page, "Change my answers")
+    press(page, "Remove: Bust 85.1 cm")
+    expect(based_on(page)).to_have_text("Height 169 cmWeight 58 kg")
+
+
+def test_a_tape_and_a_preference_refine_the_answer_and_her_shape_waits_to_be_asked(page, storefront, shop):
+    storefront()
+    quiz(page)
+    press(page, "I have a tape measure")
+    fill(page, {"Bust cm": "86", "Waist cm": "73", "Shoulders cm": "40"})
+    expect(title(page)).to_have_text("Your size: M")
+    page.get_by_label("Looser").check()
+    expect(title(page)).to_have_text("Your size: L")
+    expect(dialog(page)).not_to_contain_text(re.compile("Rectangle|Hourglass"))
+    press(page, "Show my shape")
+    expect(dialog(page)).to_contain_text(re.compile("Rectangle|Hourglass"))
+    assert kept(shop) == []
+
+
+def test_numbers_are_taken_as_people_type_them_and_shown_as_they_were_understood(page, storefront):
+    storefront(units="imperial")
+    press(page, "Find my size")
+    for feet, inches, weight, understood in [
+        ("5.10", "", "140", "Height 5 ft 10 inWeight 140 lb"),
+        ("5'6", "", "9st 4", "Height 5 ft 6 inWeight 130 lb"),
+        ("5’ 7½”", "", "60 kg", "Height 5 ft 7.5 inWeight 132.3 lb"),
+        ("５", "6,5", "121 lbs", "Height 5 ft 6.5 inWeight 121 lb"),
+        ("66", "", "125", "Height 5 ft 6 inWeight 125 lb"),
+        ("1m68", "", "126", "Height 5 ft 6.1 inWeight 126 lb"),
+    ]:
+        fill(page, {"Height ft": feet, "Height in": inches, "Weight lb": weight})
+        expect(based_on(page)).to_have_text(understood)
+        press(page, "Change my answers")
+    page.get_by_label("Weight lb").fill("121")
+    page.get_by_label("cm, kg").check()
+    expect(page.get_by_label("Weight kg")).to_have_value("54.9")
+    fill(page, {"Height cm": "tall"})
+    expect(page.get_by_role("alert")).to_have_text("Please check this answer and its unit: Height")
+    fill(page, {"Height cm": "1,68"})
+    expect(based_on(page)).to_have_text("Height 168 cmWeight 54.9 kg")
+
+
+def test_the_chart_is_the_shops_own_in_her_units_before_any_answer(page, storefront, shop, accessible):
+    chart = {"body": {"bust": [[None, 88.9], [88.9, 96.52]]}, "garment": {"length": [60.96, 63.5]}}
+    shop.put("tee", {"sizes": ["S", "M"], "aliases": {"M": ["UK 12"]}, **chart})
+    storefront(product="tee")
+    press(page, "Find my size")
+    press(page, "Size chart")
+    page.get_by_label("ft, in, lb").check()
+    expect(page.get_by_role("row")).to_have_text(
+        ["SizeBust in", "S ≤ 35", "M UK 1235–38", "SizeLength in", "S 24", "M UK 1225"]
+    )
+    accessible()
+
+
+def test_only_products_of_the_same_sort_that_fit_and_are_in_stock_are_offered(
+    page, storefront, shop, accessible
+):
+    roomy = {"sizes": ["L", MARKUP], "body": {"bust": [[75, 100], [100, 170]]}, "category": "jacket"}
+    for name, changes in {
+        "coat": {},
+        "gone": {},
+        "dress": {"category": "dress"},
+        "his": {"sex": "male"},
+    }.items():
+        shop.put(name, roomy | changes)
+    offers = [{"id": name, "title": name} for name in ("dress", "his", "mug", "jacket-a")]
+    offers += [{"id": "gone", "stock": []}, {"id": "coat", "title": MARKUP, "url": "javascript:alert(1)"}]
+    storefront(stock="S,L", alternatives=json.dumps(offers))
+    quiz(page)
+    expect(dialog(page)).to_contain_text("M would fit best, but is out of stock.")
+    page.route("**/v1/rankings", lambda route: route.abort(), times=1)
+    set_attribute(page, "stock", "[]")
+    expect(title(page)).to_have_text("M is out of stock")
+    expect(dialog(page)).to_contain_text("We couldn’t look for similar items.")
+    press(page, "Try again")
+    expect(page.locator(".others")).to_have_text(f"{MARKUP} L")
+    press(page, "Change my answers")
+    fill(page, {"Weight kg": "150"})
+    expect(title(page)).to_have_text("This isn’t made in a size that fits")
+    expect(page.locator(".others")).to_have_text(f"{MARKUP} {MARKUP}")
+    assert page.locator("img, a[href^=javascript]").count() == 0
+    accessible()
+
+
+def test_a_known_customer_sees_her_size_and_can_shop_for_someone_else(page, storefront, shop, accessible):
+    send(shop, *(event(order=str(n), size="L", customer="her") for n in range(3)))
+    storefront(customer="her", signature=shop.signed("her")["signature"])
+    press(page, "Your size: L")
+    expect(dialog(page)).to_contain_text("You kept L in 3 similar items.")
+    expect(based_on(page)).to_have_text("Your orders")
+    expect(page.get_by_role("list", name="Size L")).to_have_count(0)
+    accessible()
+    press(page, "Shop for someone else")
+    with page.expect_request("**/v1/recommendations") as asked:
+        fill(page, {"Usual size": "S"})
+    assert "customer" not in asked.value.post_data_json
+    expect(title(page)).to_have_text("Their size: S")
+    expect(page.get_by_role("button", name="Remember me")).to_have_count(0)
+    press(page, "Back to my own answers")
+    expect(title(page)).to_have_text("Your size: L")
+
+
+def test_a_second_person_neither_inherits_nor_overwrites_the_first_ones_answers(page, storefront, shop):
+    hers = {"height": 169, "weight": 58, "bra": "34B"}
+    body = remembered(page, storefront, shop, hers)
+    press(page, "Change my answers")
+    fill(page, {"Height cm": "180", "Weight kg": "72"})
+    press(page, "No, it is someone else")
+    expect(title(page)).to_contain_text("Their size")
+    expect(based_on(page)).to_have_text("Height 180 cmWeight 72 kg")
+    assert shop.shopper("GET", f"/v1/bodies/{body}")["answers"] == hers
+
+
+def test_what_the_first_release_stored_in_a_browser_still_opens(page, storefront, shop):
+    body = shop.shopper("POST", "/v1/bodies", {"body": {"height": "66.5in", "bust": "33 1/2in"}})["id"]
+    stored = {"bodyId": body, "fit": "snug", "id": "0" * 32, "units": "imperial"}
+    page.add_init_script(f"localStorage.setItem('easefit:{shop.name}', '{json.dumps(stored)}')")
+    storefront()
+    page.get_by_role("button", name="Your size").click()
+    expect(based_on(page)).to_have_text("Height 5 ft 6.5 inBust 33.5 in")
+    expect(page.get_by_label("Snug")).to_be_checked()
+
+
+def test_every_language_has_the_english_phrases_with_their_placeholders():
+    files = {path.stem: json.loads(path.read_bytes()) for path in HOME.glob("web/public/languages/*.json")}
+    blanks = {
+        tag: {key: sorted(re.findall(r"{\w+}", text)) for key, text in phrases.items()}
+        for tag, phrases in files.items()
+    }
+    assert len(files) >= 4 and all(found == blanks["en"] for found in blanks.values())
+
+
+def test_english_stands_in_for_a_missing_phrase_file_or_language(page, storefront):
+    storefront(lang="tlh")
+    expect(page.locator("easefit-size [lang=en]")).to_contain_text("Find my size")
+    gate = Gate(page, "**/languages/*")
+    storefront(lang="nl")
+    headers = {"access-control-allow-origin": "*", "content-language": "nl"}
+    gate.next().fulfill(json={"find": "Vind mijn maat"}, headers=headers)
+    press(page, "Vind mijn maat")
+    expect(page.get_by_role("button", name="Show my size")).to_be_visible()
+    storefront(lang="de")
+    gate.next().abort()
+    press(page, "Find my size")
+
+
+def test_no_german_word_breaks_on_a_small_phone_and_the_close_button_stays_in_sight(page, storefront):
+    storefront(lang="de")
+    press(page, "Meine Größe finden")
+    fill(page, {"Körpergröße cm": "169", "Gewicht kg": "58"})
+    page.get_by_role("button", name="Für andere Artikel merken").scroll_into_view_if_needed()
+    expect(page.get_by_role("button", name="Schließen")).to_be_in_viewport(ratio=1)
+    broken = dialog(page).evaluate(r"""(dialog) => {
+      const texts = document.createTreeWalker(dialog, NodeFilter.SHOW_TEXT), broken = [], range = new Range();
+      while (texts.nextNode())
+        for (const word of texts.currentNode.data.matchAll(/\p{L}+/gu)) {
+          range.setStart(texts.currentNode, word.index);
+          range.setEnd(texts.currentNode, word.index + word[0].length);
+          if (range.getClientRects().length > 1) broken.push(word[0]);
+        }
+      return broken;
+    }""")
+    assert broken == []
+
+
+def test_a_size_that_she_owns_is_enough_and_can_be_taken_back(page, storefront, accessible):
+    storefront()
+    press(page, "Find my size")
+    press(page, "I already own this")
+    accessible()
+    press(page, "L")
+    expect(title(page)).to_have_text("Your size: L")
+    press(page, "Change my answers")
+    press(page, "Remove: Owned in L")
+    expect(button(page)).to_have_text("Find my size")

@@ -1,6 +1,6 @@
 // A chart's cells as the reader saw them, to be corrected in place.
 
-import { h } from "../dom.js";
+import { h } from "./dom.js";
 import { soft } from "./parts.js";
 
 // An edited chart goes back as HTML, the one format that holds several tables and the words between them.
@@ -24,7 +24,10 @@ export function cellGrids(tables, fault, changed) {
   return tables.map((table) => {
     const cell = (row, r) => (value, c) => {
       const wrong = table === atFault && fault.row === r + 1 && (fault.column ?? c + 1) === c + 1;
-      const onchange = ({ target }) => ((row[c] = target.value), changed());
+      const onchange = ({ target }) => {
+        row[c] = target.value;
+        changed();
+      };
       return h(
         "td",
         {},

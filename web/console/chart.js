@@ -1,7 +1,7 @@
 // One chart: paste or drop it, correct it, try it, and publish it.
 
-import { h } from "../dom.js";
 import { asHtml, cellGrids } from "./cells.js";
+import { h } from "./dom.js";
 import {
   acting,
   api,
@@ -92,7 +92,7 @@ export async function chartPage(id) {
     });
     if (mine !== turn) return;
     const { tables, fault } = preview;
-    const edited = () => ((source = { text: asHtml(tables) }), read().catch((error) => tell(error.message, true)));
+    const edited = () => readFrom({ text: asHtml(tables) }).catch((error) => tell(error.message, true));
     const focused = cells.contains(document.activeElement) && document.activeElement.ariaLabel;
     const problem = fault && h("p", { class: "fault", role: "alert" }, ASKED[fault.code] ?? fault.message);
     cells.replaceChildren(h("div", { class: "stack" }, problem, cellGrids(tables, fault, edited)));
@@ -114,13 +114,18 @@ export async function chartPage(id) {
     tell("Published. Shoppers get it within a minute, on each product that is mapped to it.");
   }
 
-  const takeFile = async (file) => file && ((source = { file: file.name, data: await base64(file) }), read());
+  function readFrom(given) {
+    source = given;
+    return read();
+  }
+
+  const takeFile = async (file) => file && readFrom({ file: file.name, data: await base64(file) });
   const pasted = h("textarea", {
     rows: 5,
     placeholder: "Size\tBust (cm)\tWaist (cm)",
     onpaste: () => setTimeout(() => readButton.click()),
   });
-  const readButton = button("Read it", () => ((source = { text: pasted.value }), read()));
+  const readButton = button("Read it", () => readFrom({ text: pasted.value }));
   const identity =
     !live &&
     field("Id, which products refer to", "id", {

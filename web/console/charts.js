@@ -1,6 +1,6 @@
 // The list of charts.
 
-import { h } from "../dom.js";
+import { h } from "./dom.js";
 import { card, day, everything, soft, table, title } from "./parts.js";
 
 export const chartLink = (id, text = id) => h("a", { href: `#chart/${id}` }, text);

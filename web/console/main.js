@@ -1,8 +1,8 @@
 // Signing in, and which page the address names.
 
-import { h } from "../dom.js";
 import { chartPage } from "./chart.js";
 import { chartsPage } from "./charts.js";
+import { h } from "./dom.js";
 import { api, card, field, form, redraw, signIn, soft, tell, title } from "./parts.js";
 import { productsPage } from "./products.js";
 import { returnsPage } from "./returns.js";
@@ -58,6 +58,9 @@ if (signIn.key === null && ["127.0.0.1", "localhost"].includes(location.hostname
       () => null,
     );
 }
-addEventListener("hashchange", () => (tell(""), draw()));
+addEventListener("hashchange", () => {
+  tell("");
+  draw();
+});
 addEventListener("redraw", draw);
 draw();

@@ -1,6 +1,6 @@
 // What the console's pages are made of.
 
-import { h, send } from "../dom.js";
+import { h, send } from "./dom.js";
 
 export const signIn = { key: sessionStorage.getItem("easefit:key") };
 export const api = (method, path, body, headers) =>
@@ -9,7 +9,7 @@ export const redraw = () => dispatchEvent(new Event("redraw"));
 
 export async function everything(path) {
   const items = [];
-  for (let after; after !== null;) {
+  for (let after; after !== null; ) {
     const page = await api("GET", `${path}?limit=1000${after ? `&after=${encodeURIComponent(after)}` : ""}`);
     items.push(...page.items);
     after = page.next;

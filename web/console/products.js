@@ -1,7 +1,7 @@
 // Which chart each product has.
 
-import { h } from "../dom.js";
 import { chartLink } from "./charts.js";
+import { h } from "./dom.js";
 import {
   api,
   base64,

@@ -1,6 +1,6 @@
 // How a chart was read, whom it serves, and what it advises a body.
 
-import { h, percent } from "../dom.js";
+import { h, percent } from "./dom.js";
 import { api, card, choice, field, form, soft, table, words } from "./parts.js";
 
 function range(figure) {

@@ -1,7 +1,7 @@
 // What orders and returns have shown, and what recalibration did about it.
 
-import { h, pause, percent } from "../dom.js";
 import { chartLink } from "./charts.js";
+import { h, pause, percent } from "./dom.js";
 import {
   api,
   base64,
@@ -119,7 +119,7 @@ async function sendFeedback({ file, dates }) {
   const request = { file: file.name, data: await base64(file), dates };
   const counts = { recorded: 0, repeated: 0, skipped: 0 };
   const reasons = new Set();
-  for (let start = 0; start !== null;) {
+  for (let start = 0; start !== null; ) {
     const receipt = await api("POST", "feedback/imports", { ...request, start });
     for (const name in counts) counts[name] += receipt[name];
     if (receipt.erased) reasons.add("Orders that have been erased are skipped.");
@@ -128,9 +128,9 @@ async function sendFeedback({ file, dates }) {
       if (reasons.size < 20) reasons.add(`${product} has no chart, so its rows are skipped.`);
     tell(
       [
-        Object.entries(counts)
+        `${Object.entries(counts)
           .map(([name, count]) => `${count} ${name}`)
-          .join(", ") + ` of ${receipt.events}.`,
+          .join(", ")} of ${receipt.events}.`,
         ...reasons,
         ...receipt.notes,
       ].join("\n"),

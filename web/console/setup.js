@@ -1,6 +1,6 @@
 // The two lines for a product page, and the store's settings.
 
-import { h } from "../dom.js";
+import { h } from "./dom.js";
 import { api, button, card, field, form, redraw, signIn, soft, tell, tick, title, valuesOf } from "./parts.js";
 
 const settingsOf = ({ origins = "", photos, approve_changes, usual_labels, holdout, ...numbers }) => ({
@@ -59,7 +59,11 @@ export async function setupPage() {
   };
   const secret = (label, name) =>
     field(`${label}${secrets.includes(name) ? " (one is set)" : ""}`, name, { type: "password", autocomplete: "off" });
-  const signOut = () => (sessionStorage.setItem("easefit:key", (signIn.key = "")), redraw());
+  const signOut = () => {
+    signIn.key = "";
+    sessionStorage.setItem("easefit:key", "");
+    redraw();
+  };
   return [
     h("div", { class: "row" }, title(`Set-up of ${id}`), button("Sign out", signOut)),
     card(
@@ -84,8 +88,14 @@ export async function setupPage() {
         h("a", { href: "../shopify/easefit.liquid" }, "the snippet"),
         " in your theme, and add this to the product page:",
       ),
-      h("pre", {}, `{% render 'easefit', product: product, url: '${location.origin}', key: '${key}', secret: '${signer}' %}`),
-      soft("The secret signs your customers’ emails, so that each gets her size from her orders. Shoppers never see it."),
+      h(
+        "pre",
+        {},
+        `{% render 'easefit', product: product, url: '${location.origin}', key: '${key}', secret: '${signer}' %}`,
+      ),
+      soft(
+        "The secret signs your customers’ emails, so that each gets her size from her orders. Shoppers never see it.",
+      ),
       soft("Send order, return, refund and privacy webhooks to:"),
       h("pre", {}, `${location.origin}/v1/webhooks/shopify?store=${id}`),
       secrets.length > 0 &&

@@ -1,15 +1,23 @@
-"""The demo store that `easefit serve` starts with."""
+"""The demo store that `easefit serve` starts with, and the server's side of its shop."""
 
+import hmac
 from itertools import islice
 from pathlib import Path
 
 import msgspec
-from werkzeug import Response
+from msgspec.structs import replace
+from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
+from easefit.decoding import decode_json
+from easefit.errors import InputError
 from easefit.fit.examples import EXAMPLES, example
 from easefit.fit.garment import Garment
-from easefit.service.catalogue import garments
+from easefit.fit.kinds import kind_of
+from easefit.service.advice.customers import Customer, customer_secret
+from easefit.service.catalogue import cache, garments
+from easefit.service.feedback import intake
+from easefit.service.feedback.events import Event
 from easefit.service.stores import keys
 from easefit.storage import backups, catalog, stores
 from easefit.storage.catalog import NamedProduct
@@ -46,17 +54,60 @@ def demo_keys(data: Path) -> dict[str, str | None]:
     }
 
 
-def _home(_data: Path) -> Response:
+def _home(_request: Request, _data: Path) -> Response:
     return redirect("/web/demo/index.html" if stores.get_store(STORE) else "/web/console/index.html")
 
 
-def _keys_page(data: Path) -> Response:
+def _keys_page(_request: Request, data: Path) -> Response:
+    """The console signs in with these."""
+    return _json(demo_keys(data))
+
+
+def _shop_page(request: Request, _data: Path) -> Response:
+    """What a shop's own server would put in its pages: the catalogue, and its customer's signed id."""
+    if not (store := stores.get_store(STORE)):
+        return _json({"message": "The demo store has been deleted."}, 404)
+    titles = {product.id: product.title for product in islice(catalog.list_products(STORE), 100)}
+    products = []
+    for name, product in sorted(cache.live_products(STORE, titles).items()):
+        garment = product.pattern().garment
+        about = {"category": garment.category, "sex": garment.sex, "kind": kind_of(garment)}
+        products.append({"id": name, "title": titles[name] or name, "sizes": garment.sizes, **about})
+    customer = _customer(request)
+    signature = hmac.digest(customer_secret(store).encode(), customer.encode(), "sha256").hex()
+    signed = Customer(customer, signature)
+    return _json({"key": store.publishable_key, "products": products, "customer": signed})
+
+
+def _orders_page(request: Request, _data: Path) -> Response:
+    """A shop's server sends its orders and returns to easefit, so its pages need no secret key."""
+    store = stores.get_store(STORE)
+    # Another site's page cannot send JSON here, as that needs a CORS header.
+    if not (store and request.method == "POST" and request.is_json):
+        return _json({"message": "Post an event of the demo store as JSON."}, 400)
+    try:
+        event = decode_json(request.get_data(), msgspec.json.Decoder(Event))
+        return _json(intake.record(store, [replace(event, customer=_customer(request))]))
+    except InputError as error:
+        return _json({"message": error.message}, 422)
+
+
+def _customer(request: Request) -> str:
+    """The prefix keeps a visitor from signing in as a customer of orders that were imported."""
+    return f"demo-visitor-{request.args.get('visitor', '')[:40]}"
+
+
+def _json(value: object, status: int = 200) -> Response:
     """It has no CORS header, so only the pages that this server serves can read it."""
-    page = {**demo_keys(data), "products": list(islice(catalog.list_products(STORE), 100))}
-    return Response(msgspec.json.encode(page), 200, {"cache-control": "no-store"}, "application/json")
+    return Response(msgspec.json.encode(value), status, {"cache-control": "no-store"}, "application/json")
 
 
-PAGES = {"/": _home, "/demo-keys.json": _keys_page}
+PAGES = {
+    "/": _home,
+    "/demo-keys.json": _keys_page,
+    "/demo-shop.json": _shop_page,
+    "/demo-orders": _orders_page,
+}
 
 
 def _create(data: Path) -> None:

@@ -85,7 +85,7 @@ class LocalStack(ExitStack):
         if request.path == UPLOADS:
             return receive_upload(request, self.functions)
         if request.path in demo.PAGES:
-            return demo.PAGES[request.path](self._data)
+            return demo.PAGES[request.path](request, self._data)
         response = self._gateway(request)
         is_refused_restore = request.path == demo.RESTORE and response.status_code == HTTPStatus.CONFLICT
         if is_refused_restore and demo.remove_if_untouched(self._data):

@@ -1,12 +1,37 @@
 """What a product page needs before it asks anything."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
+from msgspec import Meta
 
-from easefit.fit.garment import Category
+from easefit.fit.garment import Category, Figures, Garment, span
+from easefit.fit.kinds import Kind, kind_of
+from easefit.fit.usual_ease import category_of
+from easefit.service.advice.pickers import PageOption, Picker, read_picker
 from easefit.service.catalogue import cache
+from easefit.storage.catalog import ProductId
 from easefit.storage.stores import Store
+
+Spans = dict[str, list[tuple[float | None, float | None]]]  # for each point, a low and a high for each size
+
+# Someone who wanted one of these would consider the other.
+_WORN_AS: dict[Category, Category] = {"shirt": "top", "coat": "jacket"}
+
+
+class ProductPage(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What a product's page has: its options, and other products that it could offer."""
+
+    options: Annotated[list[PageOption], Meta(max_length=4)] = []
+    region: Annotated[str, Meta(max_length=8, description="Whose bare numbers are, as in UK.")] | None = None
+    others: Annotated[list[ProductId], Meta(max_length=100)] = []
+
+
+class PlainChart(msgspec.Struct, frozen=True):
+    """The figures as the shop published them, with nothing assumed or learned."""
+
+    body: Spans
+    garment: Spans
 
 
 class SizeGuide(msgspec.Struct, frozen=True, kw_only=True):
@@ -15,16 +40,21 @@ class SizeGuide(msgspec.Struct, frozen=True, kw_only=True):
     sizes: list[str]
     names: dict[str, list[str]]  # each size's label and aliases
     points: list[str]
-    body: dict[str, list[tuple[float | None, float | None]]]  # the bodies that each size is cut for, in cm
+    body: Spans  # the bodies that each size is cut for, in cm
+    chart: PlainChart
+    kind: Kind
     sex: Literal["female", "male"] | None
     category: Category | None
     photos: bool
     body_days: int
+    picker: Annotated[Picker | None, Meta(description="Null if none of `options` holds sizes.")]
+    alike: Annotated[list[str], Meta(description="Those of `others` that could take this one's place.")]
 
 
-def size_guide(store: Store, product: str) -> SizeGuide:
+def size_guide(store: Store, product: str, page: ProductPage) -> SizeGuide:
     pattern = cache.find(store.id, product).pattern()
     garment = pattern.garment
+    others = cache.live_products(store.id, [other for other in page.others if other != product])
     return SizeGuide(
         sizes=garment.sizes,
         names={size: [size, *garment.aliases.get(size, ())] for size in garment.sizes},
@@ -34,8 +64,21 @@ def size_guide(store: Store, product: str) -> SizeGuide:
             point: list(zip(model.low.round(1).tolist(), model.high.round(1).tolist(), strict=True))
             for point, model in pattern.models.items()
         },
+        chart=PlainChart(_spans(garment.body), _spans(garment.garment)),
+        kind=kind_of(garment),
         sex=garment.sex,
         category=garment.category,
         photos=store.settings.photos,
         body_days=store.settings.body_days,
+        picker=read_picker(pattern, page.options, page.region and page.region.upper()),
+        alike=[name for name, other in others.items() if _is_alike(garment, other.pattern().garment)],
     )
+
+
+def _spans(columns: dict[str, Figures]) -> Spans:
+    return {point: [span(figure) for figure in figures] for point, figures in columns.items()}
+
+
+def _is_alike(one: Garment, other: Garment) -> bool:
+    uses = {(kind_of(each), _WORN_AS.get(category_of(each), category_of(each))) for each in (one, other)}
+    return len(uses) == 1 and {one.sex, other.sex} != {"female", "male"}

@@ -1,0 +1,36 @@
+// The widget's phrases. English is built in; any other language is a file that the API serves.
+
+import english from "../public/languages/en.json";
+
+export type Phrase = keyof typeof english;
+type Values = Record<string, string | number | null | undefined>;
+export interface Language {
+  tag: string;
+  phrases: Record<string, string>;
+}
+
+export const ENGLISH: Language = { tag: "en", phrases: english };
+// Change it with the wording of `consent`: a scan keeps the version that was agreed to.
+export const CONSENT_VERSION = "widget-1";
+
+export async function loadLanguage(api: string, tag: string): Promise<Language> {
+  if (tag === "en") return ENGLISH;
+  try {
+    const url = `${api}/web/languages/${encodeURIComponent(tag)}.json`;
+    const response = await fetch(url, { signal: AbortSignal.timeout(4000) });
+    if (!response.ok) return ENGLISH;
+    const [served = "en"] = Intl.getCanonicalLocales(response.headers.get("content-language") ?? []);
+    return { tag: served, phrases: { ...english, ...(await response.json()) } };
+  } catch {
+    return ENGLISH;
+  }
+}
+
+export function speaker({ tag, phrases }: Language) {
+  /** For a key made from one of the API's codes, which may be newer than the phrases. */
+  const maybe = (key: string, values: Values = {}) =>
+    phrases[key]?.replace(/\{(\w+)\}/g, (_, name) => String(values[name] ?? ""));
+  return Object.assign((key: Phrase, values?: Values) => maybe(key, values) as string, { maybe, language: tag });
+}
+
+export type Say = ReturnType<typeof speaker>;
