@@ -29,7 +29,8 @@ function control(element: HTMLElement, label: Element, select = () => element.cl
     value,
     label: hasRemark ? value : text.replace(SOLD_OUT, "") || value,
     isSelected: element.matches(SELECTED),
-    isSoldOut: isMarked(element) || isMarked(label) || SOLD_OUT.test(text),
+    // Dawn has those words, hidden, in the label of every radio button.
+    isSoldOut: isMarked(element) || isMarked(label) || (element === label && SOLD_OUT.test(text)),
     select,
   };
 }
