@@ -123,7 +123,9 @@ LEGGINGS = chart(
     cut="fitted",
     stretch=50,
 )
+WHOLE_SHOES = chart({str(eu): {"foot": eu - 14.0} for eu in range(36, 43)})
 KINDS = {
+    "whole shoes": WHOLE_SHOES,
     "jeans": JEANS, "shirt": SHIRT, "suit": SUIT, "bra": BRA, "kids": KIDS, "baby": BABY, "shoes": SHOES,
     "tights": TIGHTS, "top": TOP, "dress": DRESS, "tee": TEE, "leggings": LEGGINGS,
 }  # fmt: skip

@@ -54,6 +54,7 @@ def test_each_kind_is_known_by_its_figures_or_its_names():
         "kids": "children",
         "baby": "children",
         "shoes": "shoes",
+        "whole shoes": "shoes",
         "tights": "tights",
     }
     assert kind_of(Garment(sizes=["2T", "3T"], garment={"bust": [56, 60]})) == "children"
@@ -88,7 +89,7 @@ def test_each_kind_is_known_by_its_figures_or_its_names():
         (KIDS, {"height": 141}, "10-11Y"),
         (KIDS, {"age": 5}, "5-6Y"),
         (KIDS, {"age": 10, "height": 126}, "7-8Y"),
-        (KIDS, {"height": 119, "chest": 70}, "9-10Y"),
+        (KIDS, {"height": 119, "chest": 67}, "8-9Y"),
         (Garment(sizes=["2T", "3T", "4T"], garment={"bust": [58, 61, 64]}), {"age": 3}, "3T"),
         (Garment(sizes=["110", "120", "130"], garment={"bust": [68, 72, 76]}), {"height": 114}, "120"),
         (BABY, {"age": 0.4}, "3-6M"),

@@ -54,7 +54,6 @@ class FitPoint:
     # A garment that hangs from another girth may be cut as wide as it likes here. The usual body is then
     # slope × that girth + an offset, given as (slope, women's offset, men's offset) from the surveys.
     hangs_from: dict[str, tuple[float, float, float]] = field(default_factory=dict)
-    fade: float = 1.5  # over this distance before a size cannot be worn, its probability is held down to 0
     place: str = ""  # as in "tight at the hips", if that differs from its name
 
     @property
@@ -199,7 +198,7 @@ REGISTRY: dict[str, Measurement] = {
         step=14, survey_columns=("footlength", "FOOT_LNTH"), plausible=(17, 36), typical=25,
         tape_sd=0.25, owned_sd=0.4, columns=("foot length",), help="from heel to longest toe, standing",
         point=FitPoint(
-            kind="length", just=0.45, too=0.9, limit=1.4, fade=0.8, weights=(9.0, 6.0, 3.0, 2.0, 3.0, 4.5),
+            kind="length", just=0.45, too=0.9, limit=1.4, weights=(9.0, 6.0, 3.0, 2.0, 3.0, 4.5),
             chart=ChartRanges(body=(6, 38), garment=(6, 40), adult=(19, 36)),
             ease={"any": (0.7, 0.7, 0.7, 0.7)},
         ),

@@ -16,7 +16,7 @@ from easefit.body.measurements import INDEX, POINTS, Floats
 from easefit.fit.fit_model import FitModel
 from easefit.fit.garment import AxisName, Point
 from easefit.fit.kinds import has_bra_names
-from easefit.fit.pattern import LOOSENESS_ELSEWHERE, Indices, Pattern
+from easefit.fit.pattern import Indices, Pattern
 from easefit.size_names import parse_size
 
 _LENGTHS: tuple[Point, ...] = ("inseam", "height", "sleeve")  # the first that a chart has is its length
@@ -38,7 +38,6 @@ class Gauge(NamedTuple):
     slope: float  # cm at this point for each cm on the axis
     tight: float  # what a squared cm on the axis costs, when it is too little and when too much
     loose: float
-    loose_if_estimated: float  # an estimate tells of the whole build, so it is not forgiven for being small
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +64,8 @@ class Axis:
 
     def __post_init__(self) -> None:
         point, gauges = next(iter(self.steps)), self.gauges[:1] if self.larger_decides else self.gauges
-        total = sum(one.tight + one.loose_if_estimated for one in gauges)
-        linear = [
-            (one.name, one.row, (one.tight + one.loose_if_estimated) / total / one.slope) for one in gauges
-        ]
+        total = sum(one.tight + one.loose for one in gauges)
+        linear = [(one.name, one.row, (one.tight + one.loose) / total / one.slope) for one in gauges]
         derived = {
             "point": point,
             "step": self.steps[point],
@@ -127,10 +124,10 @@ def position(axis: Axis, body: Sequence[float], told: Set[str] | None = None) ->
     if told is not None and (axis.larger_decides or axis.leads <= told):
         gauges = [gauge for gauge in gauges if gauge.name in told] or gauges[:1]
     spans = []
-    for name, row, positions, largest, smallest, _, tight, loose, loose_if_estimated in gauges:
+    for _, row, positions, largest, smallest, _, tight, loose in gauges:
         needs = interpolate(body[row], largest, positions)
         allows = needs if smallest is largest else interpolate(body[row], smallest, positions)
-        spans.append((needs, allows, tight, loose if told is None or name in told else loose_if_estimated))
+        spans.append((needs, allows, tight, loose))
     middle = (spans[0][0] + spans[0][1]) / 2
     if len(spans) == 1:
         return middle
@@ -207,7 +204,7 @@ def _cups(pattern: Pattern, band: Axis) -> Axis:
     grades, grade_of = np.unique(cups[cup_of].round(2), return_inverse=True)
     step = round(float(np.median(np.diff(grades))), 2) if len(grades) > 1 else 2.0
     direction = [float(point == "bust") for point in pattern.points]
-    gauge = Gauge("bust", INDEX["bust"], [], [], [], 1, 1, 1, 1)
+    gauge = Gauge("bust", INDEX["bust"], [], [], [], 1, 1, 1)
     leads = frozenset({"bust"})
     return Axis(
         "cup", {"bust": step}, grades, grade_of, direction, leads, [gauge], False, band, bases.tolist()
@@ -246,11 +243,8 @@ def _gauge(pattern: Pattern, point: Point, grades: Floats, grade_of: Indices, le
     )
     positions = [float(knots[0]) - _FAR, *knots.tolist(), float(knots[-1]) + _FAR]
     most, least = rising(largest), rising(smallest)
-    unforgiven = loose / LOOSENESS_ELSEWHERE if point in pattern.forgiven else loose
     name = model.measurement
-    return Gauge(
-        name, INDEX[name], positions, most, most if least == most else least, slope, tight, loose, unforgiven
-    )
+    return Gauge(name, INDEX[name], positions, most, most if least == most else least, slope, tight, loose)
 
 
 def _closed(model: FitModel, step: float) -> tuple[Floats, Floats]:

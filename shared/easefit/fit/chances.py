@@ -14,8 +14,8 @@ from easefit.fit.placement import LOGISTIC
 from easefit.fit.wearing import Need
 
 _BEYOND = 2.5  # sizes past the end of a chart, after which nobody is counted as wearing its last size
-# The log odds of two neighbours change by at most this for a cm, which is 7 points for a millimetre.
-_STEEPEST = 2.8
+# The log odds of two neighbours change by at most this for a cm, which is under 6 points for a millimetre.
+_STEEPEST = 2.2
 
 
 def size_chances(fittings: Sequence[Fitting], misfit: Floats) -> Floats:

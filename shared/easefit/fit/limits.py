@@ -10,13 +10,16 @@ from easefit.fit.fit_model import FitModel
 from easefit.fit.garment import Point
 from easefit.fit.kinds import Kind
 
+FADE = 1.5  # over this distance before a size cannot be worn, its probability falls to 0
 # For a kind that is not judged by its ease: how far above and below a size's range its wearer may be, in cm
 # or kg, and as a share of that range's top.
 _BEYOND: dict[tuple[Kind, Point], tuple[float, float, float, float]] = {
-    ("shoes", "foot"): (0.8, 0, 1.4, 0),
+    ("shoes", "foot"): (0.8, 0, 1.65, 0),
     ("bra", "underbust"): (3, 0, 2.5, 0),
     ("bra", "bust"): (2.5, 0, 2.5, 0),
-    ("children", "height"): (1.5, 0.025, 0, 0.15),
+    ("children", "height"): (1.5, 0.025, 0, 0.12),
+    ("children", "bust"): (3, 0.05, 0, 0.15),
+    ("children", "waist"): (3, 0.1, 0, 0.15),
     ("children", "weight"): (1.5, 0.05, 0, 0.45),
     ("tights", "height"): (10, 0, 20, 0),
     ("tights", "weight"): (1.5, 0.06, 10, 0.1),
@@ -62,12 +65,12 @@ def point_limits(
     if (kind, point) in _BEYOND:
         over, share_over, under, share_under = _BEYOND[kind, point]
         top = np.where(np.isinf(high), low, high)
-        above, below = over + share_over * top, np.maximum(under + share_under * top, gap + rule.fade)
+        above, below = over + share_over * top, np.maximum(under + share_under * top, gap + min(FADE, over))
         below = below if is_lead or kind == "bra" else np.inf
         closes_at = unbounded
     elif rule.kind == "girth":
         tight_over = high + rule.too + (np.maximum(model.top_ease, 0) if guessed else 0)
-        loose_under = low - np.maximum(4 * rule.too if guessed else rule.too, gap + rule.fade)
+        loose_under = low - np.maximum(4 * rule.too if guessed else rule.too, gap + FADE)
     elif guessed:
         above = below = np.inf
     elif rule.kind == "length":

@@ -14,7 +14,7 @@ from easefit.errors import invalid_field
 from easefit.fit.fit_model import UNMADE, FitModel, assumptions, fit_models
 from easefit.fit.garment import Garment, Point, Preference, Profile
 from easefit.fit.kinds import Kind, kind_of, leading_points
-from easefit.fit.limits import Limits, point_limits
+from easefit.fit.limits import FADE, Limits, point_limits
 from easefit.fit.named_figures import has_lengths
 from easefit.size_names import parse_size
 
@@ -32,7 +32,8 @@ PREFERENCE_SHIFT = {"snug": -2.5, "regular": 0.0, "relaxed": 2.5}
 # One leading point tells sizes apart by less than several do.
 TEMPERATURE, _TEMPERATURE_OF_ONE_LEAD = 2.8, 1.5
 # Away from the leading points, looseness counts for this share of its usual weight.
-LOOSENESS_ELSEWHERE = 0.02
+_LOOSENESS_ELSEWHERE = 0.02
+_SHOES_FADE = 0.8, 0.4  # a shoe's limit is so near that a fade within it would be a cliff
 _CHILDS_FOOT = 21.5  # cm; the middle size of a chart of children's shoes is for a shorter foot
 
 
@@ -73,7 +74,6 @@ class Pattern:
     points: tuple[Point, ...]  # in the order of the points axis
     rows: list[int]  # each point's row in an array of bodies
     leads: tuple[Point, ...]  # the points that it is sized by
-    forgiven: frozenset[Point]  # those at which looseness hardly counts
     models: dict[Point, FitModel]
     is_guessed: bool  # whether the chart gives only the garment at its leading point
     measurements: frozenset[str]  # what it needs to know of a body
@@ -81,7 +81,7 @@ class Pattern:
     temperature: float
     batch: SizeBatch
     limits: Limits
-    fade: float
+    fade: tuple[float, float]  # how far before and past its limit a size's probability falls to 0
     label_edges: list[tuple[float, ...]]  # each point's fit error for tight, too tight, loose and too loose
     layout: tuple[int, ...]  # the batches of patterns with the same layout can be stacked
     named: dict[str, list[int]]  # the sizes that each name's key stands for
@@ -143,7 +143,6 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
         points=tuple(models),
         rows=rows,
         leads=leads,
-        forgiven=forgiven,
         models=models,
         is_guessed=any(models[point].assumed == "fit model" for point in leads),
         measurements=frozenset(model.measurement for model in models.values()),
@@ -151,7 +150,7 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
         temperature=temperature,
         batch=batch,
         limits=Limits(*map(np.array, zip(*limits, strict=True))),
-        fade=min(POINTS[point].fade for point in models),
+        fade=_SHOES_FADE if kind == "shoes" else (FADE, 0),
         label_edges=[
             (POINTS[p].just, POINTS[p].too, *_loose_at(kind, p, m, p in forgiven)) for p, m in models.items()
         ],
@@ -194,7 +193,7 @@ def _fit_columns(
     closes_at = unbounded
     if rule.kind == "girth":
         # A size's own fit model is clear of the fade, however little ease it has.
-        least = rule.fade if profile.form == "continuous" else 0
+        least = FADE if profile.form == "continuous" else 0
         implied = model.high + np.where(model.top_ease < 0, _IMPLIED_STRETCH, least)
         closes_at = np.maximum(model.cloth * (1 + garment.stretch / 100), implied)
     return {
@@ -254,7 +253,7 @@ def _complete_profile(garment: Garment, models: dict[Point, FitModel], forgiven:
         if given.form == "stepped" and point not in given.boundaries:
             raise invalid_field(boundaries_field, "a stepped profile needs boundaries at every point.")
         boundaries = complete.boundaries[point] = given.boundaries.get(point, POINTS[point].boundaries)
-        usual, share = POINTS[point].weights, LOOSENESS_ELSEWHERE if point in forgiven else 1
+        usual, share = POINTS[point].weights, _LOOSENESS_ELSEWHERE if point in forgiven else 1
         weights = complete.weights[point] = given.weights.get(
             point, [*usual[:3], *(round(share * w, 3) for w in usual[3:])]
         )

@@ -73,12 +73,12 @@ def place(pattern: Pattern, axis: Axis, body: Body, figures: Figures) -> Placeme
         at += _profiles_gap(pattern, axis)
     if not reliance:
         return Placement(at + shift, sd, 0, 0, False, {}, False, for_length)
-    # A size that fits her places her by the shop's own charts, as a tape would.
-    reliance *= 0 if body.worn else _WITH_PHOTO if body.photo and usable_photo(body) else 1
+    if axis.name == "width":  # a size that fits her places her by the shop's own charts, as a tape would
+        reliance *= 0 if body.worn else _WITH_PHOTO if body.photo and usable_photo(body) else 1
     age = SHOPPERS_AGE if body.age is None else body.age
     traits = {"height": cm[HEIGHT], "age": age, "bra": float(bool(body.bra))}
     by_label = by_bra = 0.0
-    if reliance and age >= _YOUNGEST and pattern.kind == "clothes":
+    if reliance and (age >= _YOUNGEST or axis.name == "length") and pattern.kind == "clothes":
         by_label, by_bra = _default(pattern, axis, body, figures, at, age)
     return Placement(
         at + shift, sd, reliance, by_label + by_bra, by_label != 0, traits, by_bra != 0, for_length

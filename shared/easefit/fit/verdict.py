@@ -59,8 +59,12 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     else:
         cost = (error * (1 + (slack < 0))).sum(axis=0)  # tight costs double
         chances = size_chances(fittings, cost)
-    fade, has_doubt = np.array([_fade(one) for one in fittings]), (doubt * has_say).any(axis=0)
-    probability, wearable = _if_wearable(chances, (margin / fade[garment]).clip(0, 1), counts), margin >= 0
+    before, past = np.array([_fade(one) for one in fittings]).T.repeat(counts, axis=1)
+    has_doubt = (doubt * has_say).any(axis=0)
+    probability, wearable = (
+        _if_wearable(chances, ((margin + past) / (before + past)).clip(0, 1), counts),
+        margin >= 0,
+    )
     if has_doubt.any():
         probability = np.maximum(probability, np.minimum(chances, _IF_ESTIMATED * has_doubt))
         probability /= np.maximum(np.add.reduceat(probability, starts), 1)[garment]
@@ -114,8 +118,9 @@ def _scored(fittings: Sequence[Fitting], starts: Indices, garment: Indices) -> t
     return odds / np.add.reduceat(odds, starts)[garment], scores
 
 
-def _fade(fitting: Fitting) -> float:
-    return HAIR if fitting.by_scorer and fitting.pattern.profile.form == "stepped" else fitting.pattern.fade
+def _fade(fitting: Fitting) -> tuple[float, float]:
+    is_papers = fitting.by_scorer and fitting.pattern.profile.form == "stepped"
+    return (HAIR, 0) if is_papers else fitting.pattern.fade
 
 
 def _if_wearable(chances: Floats, wearability: Floats, counts: Indices) -> Floats:

@@ -35,7 +35,8 @@ def _run(shift: Shift) -> str:
     if not round(shift.after, 1):
         return f"Its {shift.axis} is true to its chart after all."
     way, cm = _RUNS[shift.axis][shift.after > 0], shift.after * shift.step
-    return f"It runs {abs(shift.after):.1f} sizes {way}: {cm:+.1f} cm at the {shift.point}."
+    unit = "kg" if shift.point == "weight" else f"cm at the {shift.point}"
+    return f"It runs {abs(shift.after):.1f} sizes {way}: {cm:+.1f} {unit}."
 
 
 def _clientele(axis: Axis, before: Learned, after: Learned) -> str:
