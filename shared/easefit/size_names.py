@@ -97,6 +97,8 @@ def parse_size(name: str) -> SizeName:
 def _key(text: str) -> str:
     if grid := _GRID.fullmatch(text):
         return f"{grid[1]}/{grid[2]}"
+    if (ages := _ages(text)) and not text.endswith(("a", "j", "t")):  # those may be a cup, or tall
+        return f"{round(12 * ages[0])}/{round(12 * ages[1])}months"
     text = re.sub(r"(?<=\d)(?: ?½| 1/2|,5\b)", ".5", text)
     if collar := _HALVES[0].fullmatch(text):
         text = f"{collar['first']}+{collar['second'].replace('-', '/')}"

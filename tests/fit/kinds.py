@@ -123,7 +123,7 @@ LEGGINGS = chart(
     cut="fitted",
     stretch=50,
 )
-WHOLE_SHOES = chart({str(eu): {"foot": eu - 14.0} for eu in range(36, 43)})
+WHOLE_SHOES = chart({str(eu): {"foot": round(1.2 * eu - 21, 1)} for eu in range(36, 43)})
 KINDS = {
     "whole shoes": WHOLE_SHOES,
     "jeans": JEANS, "shirt": SHIRT, "suit": SUIT, "bra": BRA, "kids": KIDS, "baby": BABY, "shoes": SHOES,

@@ -37,6 +37,11 @@ def height_at(age: float, sex: Sex | None) -> float:
     return float(np.mean([np.interp(age, AGES, heights) for heights in tables]))
 
 
+def height_for(name: str, figure: float) -> float:
+    """The height of the usual child who has this weight or girth."""
+    return float(np.interp(figure, _USUAL[name], HEIGHTS))
+
+
 def grown(name: str, cm: float, years: float) -> float:
     """What a child's height or foot is likely to be some years later. Other figures are left as they are."""
     if (share := (_OF_HEIGHT | {"height": 1}).get(name)) is None:
@@ -70,6 +75,6 @@ def _height(body: Body, sex: Sex | None) -> tuple[float, float]:
     if body.age is not None:
         return height_at(body.age, sex), _HEIGHT_SD
     told = body.tape | ({"weight": body.weight} if body.weight else {})
-    heights = [float(np.interp(told[name], _USUAL[name], HEIGHTS)) for name in _USUAL if name in told]
+    heights = [height_for(name, told[name]) for name in _USUAL if name in told]
     heights += [told[name] / share for name, share in _OF_HEIGHT.items() if name in told]
     return max(heights, default=HEIGHTS[len(HEIGHTS) // 2]), 1.5 * _HEIGHT_SD

@@ -59,8 +59,8 @@ def point_limits(
     below: Floats | float = rule.limit * (2 if guessed else 1) if is_lead else np.inf
     tight_over, loose_under = -unbounded, unbounded  # such a point has no say in that rule
     # A body between two sizes that lie far apart can still wear one of them.
-    gaps = low[:, None] - high  # (sizes, smaller sizes)
-    gap = np.where(gaps >= 0, gaps, np.inf).min(axis=1)
+    gaps = np.maximum(low[:, None] - high, 0)  # (sizes, other sizes)
+    gap = np.where(low[:, None] > low, gaps, np.inf).min(axis=1)
     gap = np.where(np.isinf(gap), 0, gap)
     if (kind, point) in _BEYOND:
         over, share_over, under, share_under = _BEYOND[kind, point]

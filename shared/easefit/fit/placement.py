@@ -16,7 +16,7 @@ from easefit.fit.garment import AxisName
 from easefit.fit.pattern import PREFERENCE_SHIFT, Pattern, make_pattern
 from easefit.fit.scorer import score
 from easefit.fit.size_labels import worn_label_position
-from easefit.fit.stature import length_allowance
+from easefit.fit.stature import length_allowance, weight_allowance
 from easefit.fit.wearer import SHOPPERS_AGE, Figures, Wearer
 
 # The label that people of a build wear counts for this much against the chart, and for at most so many cm.
@@ -59,6 +59,8 @@ def place(pattern: Pattern, axis: Axis, body: Body, figures: Figures) -> Placeme
     at = position(axis, cm, told | {"height"} if by_age else told)
     is_decided = axis.leads <= told or (axis.larger_decides and any(g.name in told for g in axis.gauges))
     reliance = 0.0 if is_decided else (len(axis.leads - told) / len(axis.leads)) ** 2
+    if pattern.kind == "children" and body.weight and axis.point == "height" and "weight" not in axis.steps:
+        at += weight_allowance(axis, at, body.weight) * (told <= {"height", "weight"})  # a tape says more
     for_length = 0.0
     if "height" in told and not (figures.stated and figures.stated.name):
         # A body inside a size's own ranges gets that size, however tall she is.

@@ -32,6 +32,9 @@ _HEIGHTS, _INSEAM_LABELS = (
 )
 # At one height and weight a waist grows by about 0.05 in a year. We take labels to follow half of that.
 _INCHES_A_YEAR, _SURVEYED_AGE = 0.025, 38
+# The surveys took the sleeve round a raised and bent arm. By our reading of shirtmakers' tables, in which
+# a man of 180 cm wears a 34 or 35, that is this many cm longer than the label.
+_BENT_ARM = 4.0
 # A US chart lies this many cm from the ordinary one, and grows by this many for each number. One that does
 # not say that it is a US chart must lie nearer, because UK sizes look the same and are about 6 cm smaller.
 _APART, _APART_UNSAID, _CM_A_NUMBER = (-10, 10), (-2.5, 10), (0.8, 3.2)
@@ -47,6 +50,8 @@ def worn_label_position(
     ):  # an inseam is a label, whether or not the size is named by it
         label = interpolate(height, _HEIGHTS, _INSEAM_LABELS)
         return interpolate(label, *scale) if scale else label * INCH + pattern.garment.runs.get("inseam", 0)
+    if "sleeve_back" in axis.leads:
+        return body[INDEX["sleeve_back"]] - _BENT_ARM + pattern.garment.runs.get("sleeve", 0)
     if not scale:
         return None
     if sex == "female":

@@ -104,13 +104,29 @@ def bras_of(pattern: Pattern) -> list[Bra]:
     """Each size, in the notation that the chart's names and figures agree with. Empty for other charts."""
     if pattern.kind != "bra" or not has_bra_names(pattern.garment):
         return []
+    return [_in_charts_notation(pattern, size) for size in pattern.garment.sizes]
+
+
+@lru_cache(maxsize=4096)
+def _notations(pattern: Pattern) -> list[str]:
+    """What a name with no region is taken to be, likeliest first. Inch bands only if the chart has them."""
     each = [readings(size) for size in pattern.garment.sizes]
     cups = {parse_size(size).halves[1].upper() for size in pattern.garment.sizes}
-    order = ["UK", "US"] if {"DD", "E"} <= cups or cups & {"FF", "GG", "HH"} else ["US", "UK"]
+    in_inches = ["UK", "US"] if {"DD", "E"} <= cups or cups & {"FF", "GG", "HH"} else ["US", "UK"]
     under = [pattern.fit_model(at)["underbust"] for at in range(len(each))]
     above = [one["EU"].band - cm for one, cm in zip(each, under, strict=True) if "EU" in one]
-    order += ["FR", "EU"] if above and median(above) > _FRENCH_BAND else ["EU", "FR"]
-    return [next(one[notation] for notation in (*order, *one) if notation in one) for one in each]
+    metric = ["FR", "EU"] if above and median(above) > _FRENCH_BAND else ["EU", "FR"]
+    return metric + (in_inches if each[0].keys() & set(in_inches) else [])
+
+
+def _in_charts_notation(pattern: Pattern, name: str, field: str = "bra") -> Bra:
+    found = readings(name)
+    bras = [found[notation] for notation in _notations(pattern) if notation in found][:1] or likely_bras(name)
+    if len(bras) > 1:
+        raise invalid_field(
+            field, f"that cup differs between the US and the UK; write US {name} or UK {name}."
+        )
+    return min(bras)
 
 
 def _bra(pattern: Pattern, name: str, source: Literal["bra", "usual_size"]) -> Stated:
@@ -119,12 +135,7 @@ def _bra(pattern: Pattern, name: str, source: Literal["bra", "usual_size"]) -> S
         underbust, bust = read_bra(name)
         figures = _as_average(pattern, places) if places else {"underbust": underbust, "bust": bust}
         return Stated(figures, source, name)
-    hers = {sizes[at] for at in places} or likely_bras(name)
-    if len(hers) > 1 and not places:
-        raise invalid_field(
-            source, f"that cup differs between the US and the UK; write US {name} or UK {name}."
-        )
-    bra = min(hers)
+    bra = sizes[min(places)] if places else _in_charts_notation(pattern, name, source)
     # A size that the chart lacks lies where its bands and cups would put it.
     nearest = min(
         range(len(sizes)), key=lambda at: (abs(sizes[at].band - bra.band), abs(sizes[at].cup - bra.cup))

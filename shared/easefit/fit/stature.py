@@ -1,10 +1,11 @@
-"""A top's length, for the tall and the short, where its chart gives no heights. The figures are our own."""
+"""Allowances for a height or a child's weight that the chart has no figures for. The numbers are our own."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from easefit.body.children import height_for
 from easefit.body.measurements import POINTS
 from easefit.fit.axes import Axis
 from easefit.fit.garment import middles
@@ -18,6 +19,7 @@ _USUAL_RISE = 0.5  # cm of height for each cm of chest: about 1.6 cm of length f
 _TALLER, _SHORTER = 7.0, 10.0  # cm from the height that a size is cut for, which nobody minds
 _UP, _DOWN = 0.4, 0.2  # cm of chest for each cm beyond that
 _MOST_UP, _MOST_DOWN = 0.75, 0.3  # in sizes
+_NOT_HEAVY, _MOST_FOR_WEIGHT = 2.0, 1.2  # in cm, and in sizes
 
 
 class _Cut(NamedTuple):
@@ -38,6 +40,11 @@ def length_allowance(pattern: Pattern, axis: Axis, position: float, height: floa
     if excess < -_SHORTER and cut.has_length:
         return max(_DOWN * (excess + _SHORTER), -_MOST_DOWN * axis.step)
     return 0.0
+
+
+def weight_allowance(axis: Axis, height: float, weight: float) -> float:
+    """The cm by which a heavy child goes up: nearly half the way to the usual height for that weight."""
+    return min(max((height_for("weight", weight) - height) / 2 - _NOT_HEAVY, 0), _MOST_FOR_WEIGHT * axis.step)
 
 
 @lru_cache(maxsize=4096)

@@ -44,6 +44,7 @@ _HABIT = 0.5
 # Orders or a usual size this many sds from her tape are taken to be someone else's. An estimate is allowed
 # one more. Halfway between the two would fit neither person.
 _SOMEONE_ELSE = 3.0
+_HER_WORD = 1.3  # a usual size may lie this many times as far, since it cannot be a gift
 _MOST_FROM_USUAL = 0.3  # in sizes; an estimate may move her this far within her usual size, and no further
 
 
@@ -117,7 +118,7 @@ def _need(
             position, precision, at, count * (1 + _HABIT * reliance) / noise**2, by_orders
         )
     if usual is not None and reliance:  # a tape outranks it
-        at, by_usual = usual + preference, _trust(usual + preference - by_body, reach)
+        at, by_usual = usual + preference, _trust(usual + preference - by_body, _HER_WORD * reach)
         position, precision = _with(position, precision, at, reliance / noise**2, by_usual)
         most = _MOST_FROM_USUAL * axis.step
         position += (by_usual * reliance * (1 - by_orders)) * (
