@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.scanning import PICTURES, STATED, photos_of
-from tests.web.shopping import based_on, dialog, kept, press, quiz, title
+from tests.web.shopping import Gate, based_on, button, dialog, kept, press, quiz, title
 
 
 @pytest.fixture
@@ -71,8 +71,14 @@ def test_a_heic_that_the_browser_can_open_is_sent_as_a_jpeg_and_the_side_can_be_
         }""",
         list((PICTURES / "front.jpg").read_bytes()),
     )
+    gate = Gate(page, "**/v1/scans/*")
     send(page, "front", "front.heic")
+    expect(title(page)).to_have_text("Measuring…")
+    press(page, "Close")
+    press(page, "Find my size")  # the size from before the photo is not shown meanwhile
+    gate.open()
     expect(title(page)).to_have_text("From the side")
+    expect(button(page)).to_contain_text("Your size")
     press(page, "Skip")
     expect(dialog(page)).to_contain_text("Only the photo from the front was used.")
     expect(based_on(page)).to_contain_text("Your photos")

@@ -228,3 +228,18 @@ def test_another_tab_learns_that_she_is_remembered_and_that_she_is_forgotten(pag
     expect(tab.get_by_label("Weight kg")).to_have_value("")
     expect(button(tab)).to_have_text("Find my size")
     assert tab.evaluate("heard.at(-1).token") is None and kept(shop) == []
+
+
+def test_alternatives_that_come_late_are_not_offered_for_other_answers(page, storefront, shop):
+    for name, bust in (("slim", [75, 100]), ("roomy", [110, 170])):
+        shop.put(name, {"sizes": ["One"], "body": {"bust": [bust]}, "category": "jacket"})
+    storefront(stock="[]", alternatives='[{"id": "slim"}, {"id": "roomy"}]')
+    gate = Gate(page, "**/v1/rankings")
+    quiz(page)
+    late = gate.next()
+    expect(dialog(page)).to_contain_text("Looking for similar items")
+    press(page, "Change my answers")
+    fill(page, {"Weight kg": "130"})
+    gate.deliver(gate.next())
+    gate.deliver(late)
+    expect(page.locator(".others")).to_have_text("roomy One")

@@ -368,3 +368,19 @@ def test_a_size_that_she_owns_is_enough_and_can_be_taken_back(page, storefront, 
     press(page, "Change my answers")
     press(page, "Remove: Owned in L")
     expect(button(page)).to_have_text("Find my size")
+
+
+def test_an_unlikely_size_is_called_a_guess_and_no_point_is_called_just_right(page, storefront):
+    def halve_the_odds(route):
+        reply = route.fetch()
+        advice = reply.json()
+        for size in advice["sizes"]:
+            size["probability"] = min(size["probability"] / 2, 0.25)
+        route.fulfill(response=reply, json=advice)
+
+    storefront()
+    page.route("**/v1/recommendations", halve_the_odds)
+    quiz(page)
+    expect(button(page)).to_have_text("Best guess: M")
+    expect(dialog(page)).to_contain_text("only a guess")
+    expect(dialog(page)).not_to_contain_text("Just right")

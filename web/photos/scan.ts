@@ -2,10 +2,11 @@
 
 import { type Client, pause, type Schema } from "../base/api.ts";
 import { randomId } from "../widget/shopper.ts";
-import { CONSENT_VERSION } from "../widget/words.ts";
 
 export type Pose = "front" | "side";
 
+// Change it with the wording of the phrase `consent`: a scan keeps the version that was agreed to.
+const CONSENT_VERSION = "widget-1";
 const LONGEST_SIDE = 1600; // pixels; the models look at far fewer
 
 /**

@@ -10,8 +10,6 @@ export interface Language {
 }
 
 export const ENGLISH: Language = { tag: "en", phrases: english };
-// Change it with the wording of `consent`: a scan keeps the version that was agreed to.
-export const CONSENT_VERSION = "widget-1";
 
 export async function loadLanguage(api: string, tag: string): Promise<Language> {
   if (tag === "en") return ENGLISH;
