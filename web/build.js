@@ -4,10 +4,13 @@ import { readFile, writeFile } from "node:fs/promises";
 import { build, transform } from "esbuild";
 
 // A shop's page loads classic scripts, and easefit's own pages load modules.
-const BUNDLES = {
-  iife: { easefit: "web/widget/element.tsx", "shopify/theme": "web/shopify/theme.ts" },
-  esm: { photos: "web/photos/photos.tsx", "console/main": "web/console/main.js", "demo/shop": "web/demo/shop.tsx" },
-};
+const BUNDLES = [
+  ["easefit", "web/widget/element.tsx", "iife"],
+  ["shopify/theme", "web/shopify/theme.ts", "iife"],
+  ["photos", "web/photos/photos.tsx", "esm"],
+  ["console/main", "web/console/main.js", "esm"],
+  ["demo/shop", "web/demo/shop.tsx", "esm"],
+];
 const target = ["chrome105", "firefox121", "safari16.4"];
 
 // The widget adopts its style sheet from a string, which a content security policy allows.
@@ -20,10 +23,10 @@ const cssAsText = {
     }),
 };
 
-const bundle = ([format, entryPoints]) =>
+const bundle = ([name, entry, format]) =>
   build({
     format,
-    entryPoints,
+    entryPoints: { [name]: entry },
     outdir: "web/public",
     bundle: true,
     minify: true,
@@ -31,11 +34,11 @@ const bundle = ([format, entryPoints]) =>
     target,
     charset: "utf8",
     tsconfigRaw: { compilerOptions: { jsxFactory: "h", jsxFragmentFactory: "Fragment" } },
-    inject: ["web/base/jsx.ts"],
+    inject: entry.endsWith(".tsx") ? ["web/base/jsx.ts"] : [],
     plugins: [cssAsText],
     banner: { js: "/* Built by `npm run build`. It may include Preact: MIT licence, (c) Jason Miller. */" },
   });
-const results = await Promise.all(Object.entries(BUNDLES).map(bundle));
+const results = await Promise.all(BUNDLES.map(bundle));
 for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
   if (!process.argv.includes("--check")) await writeFile(path, text);
   else if (text !== (await readFile(path, "utf8"))) {
