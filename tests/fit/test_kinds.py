@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from easefit.body.answers import Answers, Body, understand
+from easefit.charts.reader import read_chart
 from easefit.errors import InputError
 from easefit.fit.advice import advise
 from easefit.fit.garment import Garment
@@ -44,6 +45,14 @@ UK_BRA = chart(
 )
 FRENCH_BRA = replace(BRA, sizes=[f"{int(size[:2]) + 15}{size[2]}" for size in BRA.sizes])
 JAPANESE_BRA = Garment(sizes=[f"{cup}{band}" for band in (65, 70, 75) for cup in "BCDE"], category="bra")
+COLLARS_IN_CM = chart(
+    {f"{cm}/{cm + 1}": {"neck": (cm, cm + 1), "bust": (4 * cm - 60, 4 * cm - 53)} for cm in (39, 41, 43)},
+    sex="male",
+)
+EITHER_SEX = chart(
+    {str(us): {"foot": 18.5 + 0.85 * us} for us in range(7, 11)},
+    aliases={str(us): [f"US {us}", f"US - Women's {us + 1.5}"] for us in range(7, 11)},
+)
 MENS_TOP = chart({name: {"bust": (80 + 8 * at, 88 + 8 * at)} for at, name in enumerate(LETTERS)}, sex="male")
 
 
@@ -97,6 +106,10 @@ def test_each_kind_is_known_by_its_figures_or_its_names():
         (BABY, {"usual_size": "6 to 9 months"}, "6-9M"),
         (SHIRT, {"neck": "16in", "height": 180}, "16 x 34-35"),
         (UK_BRA, {"bra": "34H"}, None),
+        (Garment(sizes=["YS", "YM", "YL"], garment={"bust": [86, 91, 97]}), {"age": 9.5}, "YM"),
+        (COLLARS_IN_CM, {"usual_size": "16.5"}, "41/42"),
+        (EITHER_SEX, {"usual_size": "US 9.5", "sex": "female"}, "8"),
+        (EITHER_SEX, {"usual_size": "US 9", "sex": "male"}, "9"),
         (BABY, {"age": 0.4}, "3-6M"),
         (BABY, {"weight": 8}, "6-9M"),
         (BABY, {"height": 63, "weight": 8}, "6-9M"),
@@ -292,3 +305,9 @@ def test_a_ranking_sizes_each_kind_from_what_suits_it():
     assert {one.product: one.size or one.outcome for one in ranked} == {
         "top": "S", "bra": "75B", "tights": "B", "shoes": "need_more", "baby": "nothing_fits",
     }  # fmt: skip
+
+
+@pytest.mark.parametrize("heading", ["Foot length (mm)", "Heel-toe (mm)"])
+def test_a_shoe_chart_of_two_columns_is_not_taken_for_a_list(heading):
+    text = f"Shoe size,{heading}\n36,225-231\n37,232-238\n38,239-245\n39,246-251\n40,252-258\n"
+    assert ask(read_chart(text.encode(), "shoes.csv").garment, foot=24.2).size == "38"

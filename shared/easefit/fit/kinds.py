@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from itertools import pairwise
-from statistics import median
+from statistics import fmean, median
 from typing import Literal
 
 from easefit.body.bra import readings
@@ -17,6 +17,7 @@ Kind = Literal["clothes", "children", "bra", "shoes", "tights"]
 
 # The middle size of a chart for adults is for a larger body than this.
 _SMALLEST_ADULT = {"height": 150, "bust": 78, "waist": 64, "hip": 84, "weight": 35}
+_YOUTH_M, _CM_A_LETTER = 145.0, 13.0  # the tallest child in a US "Youth M", by our reading of the trade
 
 
 def kind_of(chart: Chart) -> Kind:
@@ -48,6 +49,8 @@ def named_ages(chart: Chart) -> list[tuple[float, float]] | None:
 
 def named_heights(chart: Chart) -> list[float] | None:
     """Europe names a child's size by the height in steps of 6 cm, and East Asia in steps of 10."""
+    if all(youth := [re.fullmatch(r"y(?:outh)?(\d?x*[sml])", parse_size(size).key) for size in chart.sizes]):
+        return [_YOUTH_M + _CM_A_LETTER * parse_size(match[1]).order for match in youth if match]
     if not all(re.fullmatch(r"(\d{2,3}[/-])?\d{2,3}( ?cm)?", size) for size in chart.sizes):
         return None
     heights = [float(re.findall(r"\d+", size)[-1]) for size in chart.sizes]
@@ -60,9 +63,10 @@ def named_heights(chart: Chart) -> list[float] | None:
 def named_collars(chart: Chart) -> list[float] | None:
     """Each size's collar in cm, where shirts are named by it in inches or in cm."""
     firsts = [parse_size(parse_size(size).halves[0]).key for size in chart.sizes]
-    if not all(re.fullmatch(r"\d\d(\.\d+)?", first) for first in firsts):
+    if not all(re.fullmatch(r"\d\d(\.\d+)?(/\d\d)?", first) for first in firsts):
         return None
-    numbers, necks = list(map(float, firsts)), chart.body.get("neck") or chart.garment.get("neck")
+    numbers = [fmean(map(float, first.split("/"))) for first in firsts]  # 39/40 takes two collars
+    necks = chart.body.get("neck") or chart.garment.get("neck")
     collars = [number * INCH if number < 24 else number for number in numbers]
     if necks:
         return collars if all(abs(a - b) < 3 for a, b in zip(collars, middles(necks), strict=False)) else None

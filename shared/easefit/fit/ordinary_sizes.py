@@ -16,7 +16,7 @@ _US_NUMBERS, _US_BUSTS = (-4, 10, 18, 34), (30, 37, 43, 59)
 _FROM_BUST = {"bust": 0, "underbust": -5, "waist": -7.5, "hip": 3}
 _ABOVE_US = {"US": 0, "UK": 4, "AU": 4, "JP": 5, "EU": 30, "DE": 30, "FR": 32, "ES": 32, "IT": 36}
 _DROP = 14.0  # cm by which a man's chest exceeds his waist
-_NECK = 16, 0.23  # a man's neck in cm, as a line in his chest
+_NECK = 15, 0.25  # a man's neck in cm, as a line in his chest
 _WAIST_OVER_LABEL = 1.0  # inches, by the CAESAR survey
 
 
@@ -68,7 +68,8 @@ def man_by_neck(cm: float) -> dict[str, float]:
 
 
 def position_of(axis: Axis, wearer: dict[str, float]) -> float:
-    """From those of the axis's points that are known."""
-    known = [gauge for gauge in axis.gauges if gauge.name in wearer]
+    """From the axis's leading points, or else from any of its points that are known."""
+    names = axis.leads if axis.leads <= wearer.keys() else wearer.keys()
+    known = [gauge for gauge in axis.gauges if gauge.name in names]
     body = [wearer.get(name, math.nan) for name in INDEX]
     return position(replace(axis, gauges=known), body, wearer.keys()) if known else math.nan

@@ -171,6 +171,8 @@ def _leads(garment: Garment, kind: Kind, models: dict[Point, FitModel]) -> tuple
 def _loose_at(kind: Kind, point: Point, model: FitModel, is_forgiven: bool) -> tuple[float, float]:
     """Where only the garment is given, its roominess may be the design, like a dropped shoulder."""
     rule, by_design = POINTS[point], model.assumed == "fit model"
+    if kind == "children" and point == "height":  # a size is for all those up to its height
+        return 2 * rule.just, 2 * rule.too
     if is_forgiven and kind != "bra":
         return math.inf if by_design or point == "weight" else rule.just, math.inf
     return rule.just, 4 * rule.too if by_design else rule.too

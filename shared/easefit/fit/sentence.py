@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import msgspec
 
+from easefit.body.answers import is_child
 from easefit.body.measurements import POINTS, label_of
 from easefit.fit.fitting import Fitting
 from easefit.fit.garment import Point
@@ -24,7 +25,9 @@ class Sitting(msgspec.Struct, frozen=True):
 
 def sitting(fitting: Fitting, size: int, labels: tuple[int, ...], open_at: Point | None = None) -> Sitting:
     pattern, told = fitting.pattern, fitting.figures.is_told
-    has_bust = (fitting.body.sex or pattern.garment.sex) != "male" and not pattern.for_children
+    has_bust = (fitting.body.sex or pattern.garment.sex) != "male" and not (
+        pattern.for_children or is_child(fitting.body)
+    )
     return Sitting(
         pattern.garment.sizes[size],
         pattern.points,

@@ -9,7 +9,7 @@ _PARIS_POINT, _BARLEYCORN = 2 / 3, INCH / 3  # cm from one size to the next, in 
 _CONTINENTAL = ("EU", "DE", "FR", "ES", "IT")
 _SIZE = re.compile(
     r"(?P<before>[a-z]{2})? ?(?P<mark>[mw])? ?(?P<number>\d{1,3}(?:[.,]\d)?)(?P<fraction> ?½| [12]/[23])? ?"
-    r"(?P<suffix>[cktymw]|cm|mm)? ?\(?(?P<after>[a-z]{2})?\)?"
+    r"(?P<suffix>[cktymw]|cm|mm)? ?(?P<after>[a-z]{2})?"
 )
 _FRACTIONS = {"½": 1 / 2, "1/2": 1 / 2, "1/3": 1 / 3, "2/3": 2 / 3}
 
@@ -19,7 +19,7 @@ def shoe_size(name: str) -> tuple[str | None, float, str] | None:
     text = re.sub(r"\beur\b", "eu", name.casefold().strip())
     text = re.sub(r"\b(?:women|ladies)['’]?s?", "w", text)
     text = re.sub(r"\bmen['’]?s?", "m", text)
-    text = re.sub(r"^([mw]) ([a-z]{2})", r"\2 \1", text)
+    text = re.sub(r"^([mw]) ([a-z]{2})", r"\2 \1", " ".join(re.split(r"[ ()-]+", text)).strip())
     if not (match := _SIZE.fullmatch(text)):
         return None
     number = float(match["number"].replace(",", ".")) + _FRACTIONS.get((match["fraction"] or "").strip(), 0)

@@ -11,8 +11,9 @@ import numpy as np
 from easefit.body.answers import Body, is_minor
 from easefit.body.bra import Bra, likely_bras, read_bra, readings
 from easefit.body.children import height_at
-from easefit.body.measurements import INDEX
+from easefit.body.measurements import INDEX, Sex
 from easefit.errors import invalid_field
+from easefit.fit.garment import Garment
 from easefit.fit.kinds import has_bra_names
 from easefit.fit.named_figures import last_ages
 from easefit.fit.pattern import Pattern
@@ -149,13 +150,19 @@ def _bra(pattern: Pattern, name: str, source: Literal["bra", "usual_size"]) -> S
 def _foot(pattern: Pattern, body: Body, name: str) -> float:
     """Through the chart's own numbers of that region if it has them, or else through the standard."""
     garment, size = pattern.garment, shoe_size(name)
-    other_sex = size and size[0] in ("US", "AU") and body.sex and garment.sex not in (None, body.sex)
+    numbered_for = garment.sex or _sex_of_numbers(garment)
+    other_sex = size and size[0] in ("US", "AU") and body.sex and numbered_for not in (None, body.sex)
     if not other_sex and (places := pattern.places([name])):
         return _as_average(pattern, places)["foot"]
     own: dict[float, float] = {}
+    # A chart may give the other sex's US numbers too, which then carry its letter.
+    hers = size and (
+        size[0],
+        size[2] or ({"female": "w", "male": "m"}[body.sex] if other_sex and body.sex else ""),
+    )
     for at, label in enumerate(garment.sizes):
         for each in map(shoe_size, (label, *garment.aliases.get(label, ()))):
-            if size and each and not other_sex and (each[0], each[2]) == (size[0], size[2]):
+            if each and (each[0], each[2]) == hers:
                 own[each[1]] = _as_average(pattern, {at})["foot"]
     if size and len(own) > 1:
         numbers = sorted(own)
@@ -168,3 +175,9 @@ def _foot(pattern: Pattern, body: Body, name: str) -> float:
         feet = [_as_average(pattern, {at})["foot"] for at in range(len(garment.sizes))]
         return min(feet, key=lambda foot: abs(foot - cm)) if min(feet) <= cm <= max(feet) else cm
     raise invalid_field("usual_size", f'say whose shoe size "{name}" is, as in "EU 39", "UK 6" or "US 8 W".')
+
+
+def _sex_of_numbers(garment: Garment) -> Sex | None:
+    """Where only one sex's US numbers carry a letter, the plain ones are the other's."""
+    letters = {size[2] for names in garment.aliases.values() for size in map(shoe_size, names) if size}
+    return "male" if letters & {"m", "w"} == {"w"} else "female" if letters & {"m", "w"} == {"m"} else None

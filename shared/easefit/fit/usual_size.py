@@ -69,7 +69,8 @@ def _converted(pattern: Pattern, axis: Axis, name: str, sex: Sex) -> float | Non
         label = _as_us_number(name, is_us_chart=bool(scale))
         wearer = {} if label is None else ordinary.woman(label, _FLATTERY)
     else:
-        label, wearer = trouser_label(name, axis.name), _man(name, category_of(pattern.garment))
+        category = "shirt" if axis.point == "neck" else category_of(pattern.garment)
+        label, wearer = trouser_label(name, axis.name), _man(name, category)
     if scale and label is not None:
         return interpolate(label, *scale) - pattern.garment.runs.get(axis.point, 0)
     if both := ordinary.waist_and_inseam(name):

@@ -57,9 +57,8 @@ class Wearer:
         covariance: list[list[float]] = []
         if not pattern.for_children:
             require_adult_figures(body)
-        if (
-            has_evidence(body) or (pattern.for_children and is_minor(body))
-        ) and not pattern.measurements <= told:
+        by_age = is_child(body) or (pattern.for_children and is_minor(body))
+        if (has_evidence(body) or by_age) and not pattern.measurements <= told:
             found, cm, covariance = self._estimate(body.sex or pattern.garment.sex, pattern.for_children)
         if stated := stated_figures(pattern, body, cm):
             cm = [stated.figures.get(name, figure) for name, figure in zip(INDEX, cm, strict=True)]

@@ -65,12 +65,20 @@ def _text_tables(text: str, name: str) -> list[Table]:
         text = "\n".join(
             item if isinstance(item, str) else item[1] for item in page if not isinstance(item, list)
         )
-    if len(lines := text.splitlines()) <= limits.MAX_PHRASES:
+    if len(lines := text.splitlines()) <= limits.MAX_PHRASES and not _is_delimited(text):
         items = _with_lists([line.strip() for line in lines if line.strip()])
         left = sum(isinstance(item, str) and any(map(str.isdigit, item)) for item in items)
         if 2 * left < sum(any(map(str.isdigit, line)) for line in lines):
             return _tidy(_page_tables(items, name), name)
     return _tidy([Table(name, _take(_split(text, name), name))], name)
+
+
+def _is_delimited(text: str) -> bool:
+    """Whether a row of headings is split as the rows under it are. "36,225-231" alone could be one figure."""
+    separator = find_separator(text)
+    split = [line for line in text.splitlines() if separator and separator in line]
+    has_headings = len(split) > 2 and not any(map(str.isdigit, split[0]))
+    return has_headings and len({line.count(separator or "") for line in split}) == 1
 
 
 def _split(text: str, name: str) -> Iterable[list[str]]:
