@@ -130,7 +130,7 @@ def _shop(stack, shop, scale):
     shop.shopper("GET", "/v1/guides/jacket-a")
     shop.shopper("POST", "/v1/guides/jacket-a", {"others": ["jacket-b"]})
     shop.recommend(body=SHOPPER)
-    assert not shop.shopper.send("POST", "/v1/bodies", {"body": SHOPPER | {"age": 12}}).ok
+    assert not shop.shopper.send("POST", "/v1/bodies", {"body": SHOPPER | {"age": 200}}).ok
     body = shop.shopper("POST", "/v1/bodies", {"body": SHOPPER})["id"]
     owns = [{"product": "jacket-b", "size": "M"}]
     shop.shopper("PATCH", f"/v1/bodies/{body}", {"body": {"owns": owns}})
