@@ -2,6 +2,7 @@
 
 import pytest
 
+from easefit.charts.reader import read_chart
 from tests.charts.reading import read, refusal, summary
 
 BODY = "S, M; body bust 84-88 89-93; body waist 66-70 71-75"
@@ -412,3 +413,15 @@ def test_what_is_no_chart_is_refused(text: str, code: str) -> None:
 def test_a_row_of_letters_over_the_numbered_sizes_gives_aliases():
     garment = read("Body measurements (cm)\n,XS,XS,S\nUS,0,2,4\nBust,81,84,86").garment
     assert garment.aliases == {"0": ["US 0", "XS"], "2": ["US 2", "XS"], "4": ["US 4", "S"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("Tour de taille;66-70;70-74;74-78\nTour de bassin;92-96;96-100;100-104\nEU;36;38;40", "36 38 40"),
+        (",Bust size (in),32,34,36\nA,Body bust (in),32,34,36\nB,Body waist (in),26,28,30", "32 34 36"),
+        ("Body (in),2-3Y,3-4Y,4-5Y\nNape to toe,25,25,27\nChest,21,22,23\nWaist,20,21,22", "2-3Y 3-4Y 4-5Y"),
+    ],
+)  # fmt: skip
+def test_sizes_across_are_found_under_their_figures_or_over_rows_that_are_not_known(text, sizes):
+    assert read_chart(text.encode(), "chart.csv").garment.sizes == sizes.split()

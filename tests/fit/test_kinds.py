@@ -92,6 +92,7 @@ def test_each_kind_is_known_by_its_figures_or_its_names():
         (FRENCH_BRA, {"bra": "90C"}, "90C"),
         (FRENCH_BRA, {"bra": "EU 75C"}, "90C"),
         (FRENCH_BRA, {"bra": "34C"}, "90C"),
+        (replace(FRENCH_BRA, body={"bust": BRA.body["bust"]}), {"underbust": 75, "bust": 92}, "90C"),
         (JAPANESE_BRA, {"bra": "D70"}, "D70"),
         (JAPANESE_BRA, {"bra": "34B"}, "C75"),
         (KIDS, {"height": 140}, "9-10Y"),

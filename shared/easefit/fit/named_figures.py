@@ -63,7 +63,13 @@ def _feet(chart: Chart) -> dict[Point, Figures]:
 def _bras(chart: Chart) -> dict[Point, Figures]:
     if not has_bra_names(chart):
         return {}
-    bodies = [read_bra(size) for size in chart.sizes]
+    # A French band's number is about the bust itself, and any other metric one is well under it.
+    bands, busts = [parse_size(size).halves[0] for size in chart.sizes], middles(chart.body.get("bust", []))
+    is_french = (
+        int(bands[0]) > 60
+        and min((cm - int(band) for cm, band in zip(busts, bands, strict=False)), default=9) < 5
+    )
+    bodies = [read_bra(f"FR {size}" if is_french and size[0].isdigit() else size) for size in chart.sizes]
     return {
         "underbust": [(underbust - 2, underbust + 2) for underbust, _ in bodies],
         "bust": [(bust - 1, bust + 1) for _, bust in bodies],

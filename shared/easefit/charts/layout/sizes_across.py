@@ -1,14 +1,15 @@
 """Charts with a column for each size."""
 
 import re
+from itertools import takewhile
 
 from easefit.charts.layout.blocks import Block, Series
 from easefit.charts.layout.grid import HEADER_DEPTH, Grid, distinct, names_a_point, refuse_strays
 from easefit.charts.layout.sizes_down import has_figures_below
 from easefit.charts.wording.figures import is_blank
 from easefit.charts.wording.headings import heading, leg_length, read_heading
-from easefit.charts.wording.vocabulary import MARGINS, fold
-from easefit.charts.wording.wearers import is_numeric
+from easefit.charts.wording.vocabulary import MARGINS, SIZE, fold
+from easefit.charts.wording.wearers import is_childs_size, is_numeric
 
 MAX_HEAD_ROWS = 20  # regional sizes and the like, over the first measurement
 
@@ -30,9 +31,15 @@ def head_rows(grid: Grid, start: int, row: int) -> list[int]:
             break
     more = [at for at in grid.filled(row + 1, 1) if grid.shapes[at] == "measure"]
     named = heading(grid.rows[row][names_a_point(grid.rows[row]) or 0])
-    if not heads and more and named.point in ("age", "height"):
+    if heads or "measure" in grid.shapes[max(start, row - 1) : row]:
+        return heads
+    below = takewhile(lambda at: grid.shapes[at] in ("measure", "other"), range(row + 1, len(grid.rows)))
+    if any(_sized(grid, at) for at in below):  # the sizes are named under their figures
         return [row]
-    if not heads and more and named.point in ("waist", "neck", "inseam", "length") and not named.taken:
+    says_size = SIZE.search(fold(" ".join(grid.rows[row][: columns[0]])))  # "Bust size"
+    if more and (named.point in ("age", "height") or says_size):
+        return [row]
+    if more and named.point in ("waist", "neck", "inseam", "length") and not named.taken:
         return [row] if all(re.fullmatch(r"\d\d([.,]5| ?½)?", grid.rows[row][c]) for c in columns) else []
     return heads
 
@@ -50,7 +57,12 @@ def _sized(grid: Grid, row: int) -> bool:
 def sizes_across(grid: Grid, heads: list[int], row: int) -> tuple[int, int, Block]:
     sized = [head for head in heads if _sized(grid, head)]
     plain = [head for head in heads if heading(distinct(grid.rows[head])[-1]).role != "qualifier"]
-    wordy = [head for head in plain if not grid.numeric[head] or not grid.rows[head][0]]
+    wordy = [
+        head
+        for head in plain
+        if not (grid.numeric[head] and grid.rows[head][0])
+        or all(map(is_childs_size, distinct(grid.rows[head])[1:]))
+    ]
     top = sized[0] if sized else (wordy or plain or heads)[-1]
     # Rows over the sizes are the style's number and so on, unless they group the sizes.
     heads = [head for head in heads if head >= top or head not in plain or head in wordy[-1:]]

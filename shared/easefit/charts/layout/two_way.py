@@ -16,7 +16,7 @@ from easefit.charts.wording.wearers import UNITS, WEIGHT_UNITS, is_numeric, read
 
 Cells = list[list[Cell]]
 
-_CUP = r"(?:aaa?|ddd?|([b-k])\1|[a-n])"
+_CUP = r"(?:aaa?|ddd?|([b-k])\1|[a-o])"
 _CUPS = re.compile(rf"{_CUP}(?: ?/ ?[a-n]{{1,3}})?", re.IGNORECASE)
 _BRA = re.compile(r"\d{2,3} ?[A-N]{1,3}|[A-N]{1,2} ?\d{2,3}")
 _NAME = re.compile(r"\d?[A-Z]{1,4}\d?\+?|(?i:(x-?)*(small|large)|medium|tall|queen|petite|plus)")
@@ -129,9 +129,8 @@ def _steps_by_cup(texts: list[str]) -> bool:
     texts = [text for text in texts if not is_blank(text)]
     busts = [max(figure.ends) for text in texts if (figure := read_figure(text))]
     steps = [after - before for before, after in pairwise(busts)]
-    return all(map(_BRA.fullmatch, texts)) or (
-        len(busts) == len(texts) and all(0 < step < 6 for step in steps)
-    )
+    odd = sum(not 0 < step < 6 for step in steps)  # a misprint is for the grading's check to name
+    return all(map(_BRA.fullmatch, texts)) or (len(busts) == len(texts) and odd <= len(steps) // 4)
 
 
 def _names_in_cells(cells: Cells) -> Block | None:
