@@ -163,6 +163,12 @@ Resources:
         Import:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/imports"}
+        GetRules:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/rules"}
+        PutRules:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/rules"}
         Preview:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/previews"}
@@ -361,8 +367,9 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem]
               Resource: !GetAtt StoresTable.Arn
+            # Shopify's product webhooks change the catalogue.
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:BatchWriteItem, dynamodb:DeleteItem]
               Resource: !GetAtt CatalogTable.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:BatchWriteItem, dynamodb:DeleteItem]

@@ -10,12 +10,13 @@ from easefit.api.paging import Page, PageQuery, page
 from easefit.api.routes import LARGE_BODY, Api, Call
 from easefit.errors import InputError, NotFound
 from easefit.fit.garment import Garment
-from easefit.service.catalogue import garments, imports, previews, products
+from easefit.service.catalogue import garments, imports, previews, products, rules
 from easefit.service.catalogue.imports import ImportRequest, ImportResult
 from easefit.service.catalogue.previews import Preview, PreviewRequest
 from easefit.service.ids import IdQuery
-from easefit.storage import catalog
+from easefit.storage import catalog, listings
 from easefit.storage.catalog import GarmentId, GarmentVersion, NamedProduct, Product, ProductId
+from easefit.storage.listings import Rules
 
 handler = Api()
 Version = Annotated[int, Meta(ge=1, le=99_999_999)]
@@ -121,6 +122,19 @@ def put_product(call: Call, product: ProductId, request: Product, query: IdQuery
 def delete_product(call: Call, product: ProductId, query: IdQuery) -> None:
     """Forget a product."""
     catalog.delete_product(call.store.id, query.id or product)
+    listings.delete_listing(call.store.id, query.id or product)
+
+
+@handler.route("GET /v1/rules", "secret")
+def get_rules(call: Call) -> Rules:
+    """The rules that give imported products their garments."""
+    return listings.get_rules(call.store.id)
+
+
+@handler.route("PUT /v1/rules", "secret")
+def put_rules(call: Call, request: Rules) -> Rules:
+    """Replace the rules. They apply from now on, to imports and to Shopify's product webhooks."""
+    return rules.put(call.store.id, request)
 
 
 @handler.route("POST /v1/imports", "secret", limit=LARGE_BODY)

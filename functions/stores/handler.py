@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from easefit.api.routes import Api, Call
-from easefit.service.advice.customers import customer_secret
+from easefit.service.advice.customers import customer_secret, email_key
 from easefit.service.platforms.connections import ShopifyChange, with_shopify
 from easefit.service.stores import keys, origins
 from easefit.storage import stores
@@ -44,6 +44,7 @@ class StoreView(msgspec.Struct, frozen=True):
     id: str
     publishable_key: str
     customer_secret: Annotated[str, Meta(description="Signs customers' ids. Keep it out of pages.")]
+    email_key: Annotated[str, Meta(description="An email's HMAC under it names the same customer.")]
     shopify: Annotated[bool, Meta(description="Whether Shopify's webhooks can be verified.")]
     connections: dict[Platform, ConnectionView]
     settings: Settings
@@ -104,5 +105,11 @@ def _view(store: Store) -> StoreView:
     connections = {name: ConnectionView(c.domain, sorted(c.secrets)) for name, c in store.connections.items()}
     shopify = "shopify" in connections and bool(connections["shopify"].secrets)
     return StoreView(
-        store.id, store.publishable_key, customer_secret(store), shopify, connections, store.settings
+        store.id,
+        store.publishable_key,
+        customer_secret(store),
+        email_key(store),
+        shopify,
+        connections,
+        store.settings,
     )

@@ -122,6 +122,12 @@ def _stock(shop, scale):
         shop.merchant("GET", f"/v1/garments{path}")
     for path in ("", "/tee/0"):
         shop.merchant("GET", f"/v1/products{path}")
+    rules = shop.merchant("GET", "/v1/rules") | {"rules": [{"type": "Jackets", "garment": "jacket-b"}]}
+    shop.merchant("PUT", "/v1/rules", rules)
+    variants = [{"id": 21, "sku": "BLAZER-M", "option1": "M"}]
+    blazer = {"id": 20, "title": "Blazer", "product_type": "Jackets", "variants": variants}
+    for handle in ("old-blazer", "blazer"):
+        webhook(shop, "products/update", blazer | {"handle": handle})
     for kind in ("products", "garments"):
         shop.merchant("DELETE", f"/v1/{kind}/spare")
 
@@ -165,7 +171,11 @@ def _learn(stack, shop, scale):
     rows = "".join(f"file-{n},jacket-b,M,{ago(60)[:10]}\n" for n in range(5 * scale))
     shop.merchant("POST", "/v1/feedback/imports", {"data": encoded(f"order,product,size,date\n{rows}")})
     line = {"variant_title": "M", "properties": [{"name": "_easefit_product", "value": "jacket-b"}]}
-    webhook(shop, "orders/create", {"id": 7, "line_items": [line | {"id": n} for n in range(2 * scale)]})
+    webhook(
+        shop,
+        "orders/create",
+        {"id": 7, "name": "#1007", "line_items": [line | {"id": n} for n in range(2 * scale)]},
+    )
     webhook(shop, "customers/data_request", {"data_request": {"id": 1}, "orders_requested": [7]})
     shop.merchant("GET", "/v1/feedback/requests")
     returned = {"fulfillment_line_item": {"line_item": {"id": 0}}, "return_reason": "size_too_small"}

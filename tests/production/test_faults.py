@@ -4,7 +4,7 @@ import pytest
 
 from easefit.fit.examples import example
 from easefit.service.catalogue import garments
-from easefit.service.feedback.intake import order_pseudonym
+from easefit.service.feedback.order_names import order_pseudonym
 from easefit.storage import catalog, runs
 from easefit.storage.bodies import partition, reference
 from easefit.storage.feedback import order_partition

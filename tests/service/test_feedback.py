@@ -24,7 +24,9 @@ def test_sending_anything_twice_counts_once(shop):
         "skipped": 0,
         "erased": 0,
         "too_old": 0,
+        "no_size": 0,
         "unknown_products": [],
+        "unknown_sizes": [],
     }
     before = stored(shop).splitlines()
     assert send(shop, RETURN, ORDER)["repeated"] == 2

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from easefit.fit.examples import example
 from easefit.service.catalogue import garments
-from easefit.service.feedback.intake import order_pseudonym
+from easefit.service.feedback.order_names import order_pseudonym
 from easefit.service.learning import batch, recalibration
 from easefit.service.telemetry import Busy
 from easefit.storage import DAY, runs

@@ -1,27 +1,30 @@
 """easefit feedback: a file of orders, returns and try-ons, in batches that fit the API."""
 
 import argparse
+import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
 import msgspec
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from easefit.cli.client import Client, add_key_arguments, store_client
 from easefit.cli.output import print_json, print_text, warn
 from easefit.errors import Faults, InputError
+from easefit.service.advice.customers import email_id
 from easefit.service.feedback.dates import DateOrder
 from easefit.service.feedback.events import MAX_EVENTS, FeedbackRequest, Receipt
 from easefit.service.feedback.files import FeedbackFile, read_feedback
 
 _MOST_NAMED = 20
-_COUNTS = ("recorded", "repeated", "skipped", "erased", "too_old")
+_COUNTS = ("recorded", "repeated", "skipped", "erased", "too_old", "no_size")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE.csv", help="order, product, size, date and reason columns"
+        "file", type=Path, metavar="FILE.csv", help="an export of orders or returns, or your own file"
     )
     add_dates_option(parser)
     parser.add_argument("--dry-run", action="store_true", help="check every row, and keep none")
@@ -43,11 +46,18 @@ def warn_of_unknown(products: list[str]) -> None:
         warn(f"These products have no chart, so their rows are skipped: {', '.join(products[:_MOST_NAMED])}")
 
 
+def warn_of_unsized(count: int, items: list[str]) -> None:
+    if count:
+        examples = "; ".join(sorted(set(items))[:5])
+        warn(f"Rows that name no size of their product's chart are skipped: {count} (such as {examples})")
+
+
 def run(arguments: argparse.Namespace) -> None:
     client = store_client(arguments)
     try:
         with arguments.file.open("rb") as source:
             file = read_feedback(source, str(arguments.file), arguments.dates)
+        file = _without_emails(file, client.send("GET", "/v1/store")["email_key"])
         receipts = list(_send(client, file, dry_run=True))
     except Faults as error:
         raise refused(error, "Nothing was sent.") from None
@@ -57,8 +67,10 @@ def run(arguments: argparse.Namespace) -> None:
     total = Receipt(
         **{count: sum(getattr(receipt, count) for receipt in receipts) for count in _COUNTS},
         unknown_products=sorted({name for one in receipts for name in one.unknown_products})[:_MOST_NAMED],
+        unknown_sizes=sorted({name for one in receipts for name in one.unknown_sizes})[:_MOST_NAMED],
     )
     warn_of_unknown(total.unknown_products)
+    warn_of_unsized(total.no_size, total.unknown_sizes)
     if total.erased:
         warn(f"Rows of orders that have been erased are skipped: {total.erased}")
     if total.too_old:
@@ -73,6 +85,16 @@ def run(arguments: argparse.Namespace) -> None:
         print_text(
             f"Rows: {total.recorded} recorded, {total.repeated} known already, {total.skipped} skipped."
         )
+
+
+def _without_emails(file: FeedbackFile, key: str) -> FeedbackFile:
+    events = [
+        replace(event, customer=email_id(key, event.customer))
+        if event.customer and "@" in event.customer
+        else event
+        for event in file.events
+    ]
+    return dataclasses.replace(file, events=events)
 
 
 def _send(client: Client, file: FeedbackFile, dry_run: bool) -> Iterator[Receipt]:

@@ -12,6 +12,8 @@ ZIP = b"PK\x03\x04"  # how an XLSX workbook starts
 ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le"]
 SEPARATORS = "\t;|,"  # the comma is last, as it also marks decimals
 
+csv.field_size_limit(1 << 20)  # a product's description may hold a picture, and the default is 128 kB
+
 _QUOTED = re.compile(r'(?:^|(?<=[,;\t|]))"(?:[^"]|"")*+"', re.MULTILINE)
 _DECLARED = re.compile(r'"?sep=([^\w\r\n"])', re.IGNORECASE)
 

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
@@ -31,6 +31,14 @@ _WITH_UNIT = re.compile(rf"(.+?)(?:[ _,(\[/-]+in)??[ _,(\[/-]+({'|'.join(_UNITS)
 Score = Callable[[list[str]], int]  # how many wanted columns a row names
 
 
+class Layout(NamedTuple):
+    """The columns of a platform's export. Of a column's headings, the first that a file has counts."""
+
+    name: str
+    columns: Mapping[str, Sequence[str]]
+    fits: Callable[[Collection[str]], bool]  # is given the columns that were found
+
+
 class Record(NamedTuple):
     row: int  # from 1, as a spreadsheet shows it
     cells: dict[str, str]  # stripped, without blanks; empty if the row has a problem
@@ -51,18 +59,24 @@ class Records:
     units: dict[str, str]  # by column, where its heading gives one: cm, mm, m, in, ft, kg, lb, st, years
     positions: dict[str, int]  # by column, from 1
     records: Iterator[Record]
+    layout: str | None = None  # where the file is an export
 
     def __iter__(self) -> Iterator[Record]:
         return self.records
 
 
-def read_records(source: BinaryIO, name: str, columns: Mapping[str, Collection[str]]) -> Records:
-    """`columns` maps each wanted column to its other names."""
+def read_records(
+    source: BinaryIO, name: str, columns: Mapping[str, Collection[str]], layouts: Sequence[Layout] = ()
+) -> Records:
+    """`columns` maps each wanted column to its other names. The first of `layouts` that fits replaces it."""
     wanted = {_key(synonym): column for column, synonyms in columns.items() for synonym in synonyms}
     wanted |= {_key(column): column for column in columns}
+    known = {
+        _key(h): column for one in layouts for column, names in one.columns.items() for h in names
+    } | wanted
 
     def score(row: list[str]) -> int:
-        return len({found[0] for heading in row if (found := _match(heading, wanted))})
+        return len({found[0] for heading in row if (found := _match(heading, known))})
 
     best: tuple[int, int, Iterator[list[str]]] = (0, 0, iter(()))
     for rows in _candidates(source, name, score):
@@ -77,6 +91,16 @@ def read_records(source: BinaryIO, name: str, columns: Mapping[str, Collection[s
         raise FileError("no_header", message, file=name)
 
     header = [heading.strip() for heading in next(rows)]
+    places = {_key(heading): position for position, heading in reversed(list(enumerate(header, 1)))}
+    for layout in layouts:
+        exported = {
+            column: place
+            for column, headings in layout.columns.items()
+            if (place := next(filter(None, (places.get(_key(heading)) for heading in headings)), None))
+        }
+        if layout.fits(exported):
+            records = _records(rows, at + 2, header, exported, name)
+            return Records(list(exported), [], {}, exported, records, layout.name)
     positions: dict[str, int] = {}
     units, ignored = {}, []
     for position, heading in enumerate(header, 1):

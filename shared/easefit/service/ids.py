@@ -16,7 +16,11 @@ class IdQuery(msgspec.Struct, frozen=True):
     id: Annotated[str, Meta(max_length=200, description="Replaces the id in the path, where given.")] = ""
 
 
+def is_reachable(name: str) -> bool:
+    return not _UNREACHABLE.search(name)
+
+
 def require_reachable(name: str, field: str) -> None:
-    if _UNREACHABLE.search(name):
+    if not is_reachable(name):
         problem = 'an id may not start with "/", or hold a line break, a tab, or "." or ".." between slashes'
         raise invalid_field(field, f"{problem}, as it must fit in a URL.")

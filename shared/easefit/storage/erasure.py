@@ -13,7 +13,7 @@ from easefit.errors import Conflict
 from easefit.learning.lines import Line, without_body
 from easefit.storage import bodies, feedback, stores
 from easefit.storage.bodies import LINK
-from easefit.storage.feedback import ERASED, LIFE, LINE
+from easefit.storage.feedback import ALIAS, ERASED, LIFE, LINE
 from easefit.storage.files import PHOTOS
 from easefit.storage.retry import until_written
 from easefit.storage.scans import uploads_of
@@ -63,7 +63,7 @@ def _erase_order_items(store: str, pk: str, items: list[Item]) -> int:
     feedback.touch(store, lines)
     for body in saved:
         erase_body(store, body)
-    FEEDBACK.delete_many(item.key for item in items if item.sk != ERASED)
+    FEEDBACK.delete_many(item.key for item in items if item.sk not in (ERASED, ALIAS))
     if saved:
         FEEDBACK.put(Item(pk, ERASED, "[]", expires=_marker_expiry()))
     return len(lines)
@@ -86,10 +86,10 @@ def apply_erasures(store: str, written: dict[feedback.LineId, Line]) -> None:
 
 
 def without_erased(store: str, items: list[Item]) -> list[Item]:
-    """Leaves out the items of bodies and orders that have been erased."""
+    """Leaves out the items of bodies and orders that have been erased, or moved from an order's name."""
 
     def order_of(item: Item) -> str:
-        return "" if item.sk == ERASED else item.pk.partition(feedback.order_partition(store, ""))[2]
+        return "" if item.sk in (ERASED, ALIAS) else item.pk.partition(feedback.order_partition(store, ""))[2]
 
     def body_of(item: Item) -> str:
         if order_of(item) and item.sk.startswith(LINE):
@@ -97,6 +97,7 @@ def without_erased(store: str, items: list[Item]) -> list[Item]:
         return item.pk.partition(bodies.partition(store, ""))[2]
 
     orders = feedback.erased_orders(store, filter(None, map(order_of, items)))
+    orders |= feedback.aliases(store, filter(None, map(order_of, items))).keys()
     saved = bodies.erased_bodies(store, filter(None, map(body_of, items)))
     return [item for item in items if order_of(item) not in orders and body_of(item) not in saved]
 

@@ -20,6 +20,7 @@ LIFE = 730 * DAY  # two of each season
 LINE = "line#"
 ERASED = "erased"  # the marker in the partition of an order that must not be taken in again
 _CANCELLED = "cancelled#"  # the marker of a return that was declined or cancelled
+ALIAS = "alias"  # in the partition of an order's name, it leads to the partition of its id
 _REQUEST_LIFE = 30 * DAY  # Shopify's time for answering a request for data
 _LINES = msgspec.json.Decoder(Line)
 
@@ -42,6 +43,11 @@ class ReturnId(NamedTuple):
 
     def key(self, store: str) -> Key:
         return order_partition(store, self.order), _CANCELLED + self.id
+
+
+class Alias(msgspec.Struct, frozen=True):
+    order: str
+    moved: bool = False  # whether what was stored under the name has been moved yet
 
 
 class Touched(msgspec.Struct, frozen=True):
@@ -70,6 +76,42 @@ def erased_orders(store: str, orders: Iterable[str]) -> set[str]:
     return {keys[key] for key in FEEDBACK.get_many(keys)}
 
 
+def aliases(store: str, names: Iterable[str]) -> dict[str, Alias]:
+    keys = {(order_partition(store, name), ALIAS): name for name in names}
+    return {keys[key]: item.read(Alias) for key, item in FEEDBACK.get_many(keys).items()}
+
+
+def put_aliases(store: str, named: dict[str, Alias]) -> None:
+    expires = int(time.time()) + LIFE
+    FEEDBACK.put_many(
+        Item(order_partition(store, name), ALIAS, as_json(alias), expires=expires)
+        for name, alias in named.items()
+    )
+
+
+def move_order(store: str, name: str, order: str) -> dict[LineId, Line]:
+    """Merges what is stored under an order's name into the order, and returns the lines that changed."""
+    items = [item for item in FEEDBACK.query(order_partition(store, name)) if item.sk not in (ALIAS, ERASED)]
+    if not items:
+        return {}
+    news = {
+        LineId(order, item.sk.removeprefix(LINE)): [item.read(Line)]
+        for item in items
+        if item.sk.startswith(LINE)
+    }
+    lines, _ = merge_lines(store, news)
+    for item in [*items, *FEEDBACK.query(order_partition(store, order), _CANCELLED)]:
+        if item.sk.startswith(_CANCELLED):
+            cancel_return(store, ReturnId(order, item.sk.removeprefix(_CANCELLED)))
+    FEEDBACK.delete_many(item.key for item in items)
+    return lines
+
+
+def move_line(store: str, line: Line, source: LineId, target: LineId) -> None:
+    merge_lines(store, {target: [line]})
+    FEEDBACK.delete_many([source.key(store)])
+
+
 def line_item(store: str, key: Key, line: Line, version: int) -> Item:
     group = _group(store, line.sale.garment, line.sale.chart) if line.sale else None
     customer = _customer(store, line.customer) if line.customer else None
@@ -82,8 +124,9 @@ def with_customer(store: str, item: Item) -> Item:
     return item._replace(customer=_customer(store, customer)) if customer else item
 
 
-def lines_of(store: str, order: str) -> list[Line]:
-    return [item.read(Line) for item in FEEDBACK.query(order_partition(store, order), LINE)]
+def lines_of(store: str, order: str) -> dict[LineId, Line]:
+    items = FEEDBACK.query(order_partition(store, order), LINE)
+    return {LineId(order, item.sk.removeprefix(LINE)): item.read(Line) for item in items}
 
 
 def orders_of(store: str, garment: str, chart: str) -> Iterator[tuple[str, list[Line]]]:

@@ -7,17 +7,18 @@ from easefit.calibration.intervals import LEVEL, Interval, interval
 
 # Raise this when a stored document changes shape, add a step to `upgraded`, and keep a fixture of the new
 # format with `python -m tests.production.freeze`.
-FORMAT = 2
+FORMAT = 3
 
 
 def upgraded(pk: str, data: str, stored_format: int) -> str:
     if stored_format > FORMAT:
         raise RuntimeError(f"An item has format {stored_format}, which only a later release can read.")
-    if stored_format < 2 and pk == "stores":
-        store = msgspec.json.decode(data)
-        if secret := store.pop("shopify_secret", None):
-            store["connections"] = {"shopify": {"secrets": {"secret": secret}}}
-        store["format_1_body_days"] = store["settings"]["body_days"]
+    if stored_format < 3 and pk == "stores":
+        store = msgspec.json.decode(data) | {"format_2_emails": True}
+        if stored_format < 2:
+            if secret := store.pop("shopify_secret", None):
+                store["connections"] = {"shopify": {"secrets": {"secret": secret}}}
+            store["format_1_body_days"] = store["settings"]["body_days"]
         return msgspec.json.encode(store).decode()
     if stored_format < 2 and pk.endswith("#evidence"):
         studied = msgspec.json.decode(data) | {"version": 0}  # so that the next run takes it up

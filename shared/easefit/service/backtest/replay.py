@@ -25,7 +25,7 @@ from easefit.service.backtest.rows import Progress, dated, parted, usual_start
 from easefit.service.backtest.shop import Shop
 from easefit.service.feedback.events import Event
 from easefit.service.feedback.files import FeedbackFile
-from easefit.service.feedback.intake import order_pseudonym
+from easefit.service.feedback.order_names import order_pseudonym
 from easefit.storage.catalog import NamedProduct
 from easefit.storage.stores import Settings
 

@@ -1,16 +1,24 @@
 """A feedback file's rows, checked and parted at a date."""
 
-from collections.abc import Callable, Iterable
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from easefit.body.answers import require_adult_figures
 from easefit.errors import Fault, InputError, fault_of, invalid_field
+from easefit.fit.garment import Garment
+from easefit.fit.pattern import make_pattern
+from easefit.records.listings import Listing
 from easefit.service.backtest.shop import Shop, Sold
+from easefit.service.catalogue.matching import Matcher, index_of, size_among
 from easefit.service.feedback.events import MOST_FAULTS, Event, check_fields, moment, plain_order
 from easefit.service.feedback.files import FeedbackFile
+from easefit.service.feedback.intake import label_of, with_product
+from easefit.storage.catalog import NamedProduct
 
 Progress = Callable[[int], object]  # is told how many more rows are done
 
@@ -30,6 +38,30 @@ def check_row(event: Event) -> None:
         check_fields(event)
 
 
+def matched(
+    file: FeedbackFile,
+    garments: Mapping[str, Garment],
+    products: Sequence[NamedProduct],
+    listings: Mapping[str, Listing],
+) -> tuple[FeedbackFile, list[str]]:
+    """The rows with their items' products and sizes, and the items that name no size of their chart."""
+    charts = {product.id: product.garment for product in products}
+    matcher, pattern_of = (
+        Matcher(charts, listings, index_of(listings)),
+        cache(lambda name: make_pattern(garments[name])),
+    )
+    events, unsized = [], []
+    for row in file.events:
+        event, values = with_product(row, matcher)
+        if event.item and event.product in charts:
+            event = replace(event, size=size_among(pattern_of(charts[event.product]), values))
+            unsized += [] if event.size else [label_of(event)]
+        elif event.item:
+            event = replace(event, product=event.product or label_of(event), size=None)
+        events.append(event)
+    return dataclasses.replace(file, events=events), unsized
+
+
 def dated(file: FeedbackFile) -> FeedbackFile:
     """A row with no date takes its order's first."""
     first: dict[str, str | None] = {}
@@ -43,7 +75,7 @@ def dated(file: FeedbackFile) -> FeedbackFile:
     )
     if faults := [fault_of(undated, "events", at) for at, event in enumerate(events) if not event.date]:
         raise file.located(faults[:MOST_FAULTS])
-    return FeedbackFile(file.name, events, file.rows, file.positions, file.notes)
+    return dataclasses.replace(file, events=events)
 
 
 def usual_start(events: Iterable[Event]) -> date:

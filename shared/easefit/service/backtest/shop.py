@@ -19,6 +19,7 @@ from easefit.service.advice.customers import customer_pseudonym
 from easefit.service.catalogue.cache import LiveGarment, LiveProduct
 from easefit.service.feedback import intake, sales
 from easefit.service.feedback.events import Event
+from easefit.service.feedback.order_names import order_pseudonym
 from easefit.storage import DAY
 from easefit.storage.catalog import GarmentVersion, NamedProduct
 from easefit.storage.stores import Settings, Store
@@ -55,8 +56,12 @@ class Shop:
 
     def lines(self, sold: Sequence[Sold]) -> list[tuple[str, Line]]:
         """Each line with its order's pseudonym, once all its events have been merged."""
-        cancelled = intake.cancelled_by(self.store, (event for event, _ in sold))
-        news = intake.news_by_line(self.store, sold, cancelled)
+
+        def order_of(event: Event) -> str:
+            return order_pseudonym(self.store, event.order)
+
+        cancelled = intake.cancelled_by(self.store, (event for event, _ in sold), order_of)
+        news = intake.news_by_line(self.store, sold, cancelled, order_of)
         return [(name.order, reduce(merged, updates)) for name, updates in news.items()]
 
     def learn(self, lines: Iterable[tuple[str, Line]]) -> None:

@@ -8,7 +8,8 @@ from easefit.fit.checks import check_grading
 from easefit.fit.garment import Garment
 from easefit.fit.pattern import make_pattern
 from easefit.service.catalogue.edits import edited
-from easefit.storage import catalog
+from easefit.service.catalogue.rules import garments_of
+from easefit.storage import catalog, listings
 from easefit.storage.catalog import GarmentVersion, require_version
 
 MAX_BYTES = 100_000  # a quarter of what DynamoDB allows one item
@@ -45,6 +46,10 @@ def delete(store: str, name: str, expected: int | None) -> None:
             count = "1 product uses" if len(users) == 1 else f"{len(users):,} products use"
             advice = "Give them another garment, or delete them, first."
             raise InputError("in_use", f'garment: {count} it, such as "{users[0]}". {advice}', "garment")
+        if live.garment and name in garments_of(listings.get_rules(store)):
+            raise InputError(
+                "in_use", "garment: a rule gives it to products. Change the rules first.", "garment"
+            )
         return replace(live, garment=None, learned=None, pinned=False, chart_id=None)
 
     catalog.change_garment(store, name, change)

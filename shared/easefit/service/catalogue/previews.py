@@ -16,7 +16,8 @@ from easefit.fit.garment import Garment, Preference
 from easefit.fit.pattern import make_pattern
 from easefit.fit.tuning import Tuning
 from easefit.service.catalogue import garments
-from easefit.service.catalogue.imports import ChartFile, read_file
+from easefit.service.catalogue.chart_files import ChartFile
+from easefit.service.catalogue.imports import read_file
 from easefit.storage.catalog import GarmentId, get_garment
 from easefit.storage.stores import Store
 

@@ -1,18 +1,28 @@
-"""A product file's rows as products, with an error for each cell at fault."""
+"""A product file's rows as products with their charts, and an error for each cell at fault."""
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
 
 from easefit.decoding import convert
 from easefit.errors import Fault, InputError, invalid_field
 from easefit.files.errors import FileError
+from easefit.records.listings import Listing, name_key
 from easefit.records.products import Listed
 from easefit.records.reader import read_id
+from easefit.service.catalogue.chart_files import DescribedCharts
+from easefit.service.catalogue.rules import Chooser
 from easefit.service.ids import require_reachable
-from easefit.storage.catalog import NamedProduct
+from easefit.storage.catalog import GarmentId, NamedProduct
+from easefit.storage.listings import Source
 
 MOST_FAULTS = 200
+_MOST_EXAMPLES = 3
+_CHART_TAG = re.compile(r"easefit:\s*(.+)", re.IGNORECASE)
 _RUNS: dict[str, str | float] = {
     "small": "small",
     "large": "large",
@@ -22,18 +32,44 @@ _RUNS: dict[str, str | float] = {
 }
 
 
+class ListedProduct(NamedProduct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A product of an export. With no `garment` it is stored only if the store has given it one already."""
+
+    garment: GarmentId | None = None  # type: ignore[assignment]
+    listing: Listing | None = None
+    source: Annotated[Source, Meta(description="Where its garment came from.")] = "named"
+
+
+class Unmapped(msgspec.Struct):
+    """Products that have no chart, such as those "of type Swimwear"."""
+
+    group: str
+    count: int
+    examples: list[str]
+    next_step: str
+
+
 class ProductList(NamedTuple):
-    products: list[NamedProduct]
-    unmapped: int  # Shopify products whose type has no chart
+    products: list[ListedProduct]
     faults: list[Fault]
 
 
-def resolve(
-    rows: Iterable[Listed | FileError], name: str, garment_of: Callable[[Listed], str | None]
-) -> ProductList:
-    """`garment_of` gives None for a chart that does not exist."""
-    products: dict[str, NamedProduct] = {}
-    faults, unmapped = [], 0
+class ChartSources(NamedTuple):
+    named: Callable[[str, Listed], str | None]  # gives None for a chart that does not exist
+    described: DescribedCharts
+    chooser: Chooser
+
+
+def by_name(garments: Iterable[str]) -> Callable[[str], str | None]:
+    """Finds a garment by its id, or else whatever the case and punctuation."""
+    exact = set(garments)
+    loose = {name_key(name): name for name in sorted(exact, reverse=True)}
+    return lambda name: name if name in exact else loose.get(name_key(name))
+
+
+def resolve(rows: Iterable[Listed | FileError], name: str, sources: ChartSources) -> ProductList:
+    products: dict[str, ListedProduct] = {}
+    faults = []
     for row in rows:
         if isinstance(row, FileError):
             faults.append(
@@ -41,28 +77,63 @@ def resolve(
             )
             continue
         try:
-            if garment := garment_of(row):
-                _add(products, row, garment)
-            elif row.certain:
-                raise InputError("unknown_garment", f'chart: there is no chart "{row.chart}".', "chart")
-            else:
-                unmapped += 1
+            product = product_of(row, sources)
+            if (first := products.setdefault(product.id, product)).garment != product.garment:
+                message = f'product: "{row.product}" was given the chart {first.garment} above.'
+                raise InputError("duplicate", message, "product")
         except InputError as error:
             message = f"{name}, row {row.row}, {error.message}"
             faults.append(Fault(code=error.code, message=message, field=error.field, row=row.row))
-    if not (products or unmapped or faults):
+    if not (products or faults):
         faults.append(Fault(code="invalid_row", message=f"{name} has headings but no products."))
-    return ProductList(list(products.values()), unmapped, faults[:MOST_FAULTS])
+    return ProductList(list(products.values()), faults[:MOST_FAULTS])
 
 
-def _add(products: dict[str, NamedProduct], row: Listed, garment: str) -> None:
-    fields = {"id": read_id(row.product, "product"), "garment": garment, "title": row.title, "url": row.url}
-    product = convert(fields | {"runs": _runs(row.runs)}, NamedProduct)
+def product_of(row: Listed, sources: ChartSources) -> ListedProduct:
+    fields = {"id": read_id(row.product, "product"), "title": row.listing.title[:300], "url": row.url}
+    product = convert(fields | {"runs": _runs(row.runs)}, ListedProduct)
     require_reachable(product.id, "product")
-    if (first := products.setdefault(product.id, product)).garment != garment:
-        raise InputError(
-            "duplicate", f'product: "{row.product}" was given the chart {first.garment} above.', "product"
-        )
+    garment, source = _chart_of(row, sources) or (None, "named")
+    return replace(
+        product, garment=garment, source=source, listing=row.listing if row.listing != Listing() else None
+    )
+
+
+def _chart_of(row: Listed, sources: ChartSources) -> tuple[str, Source] | None:
+    tag = next(filter(None, map(_CHART_TAG.fullmatch, row.listing.tags)), None)
+    if name := row.chart or (tag and tag[1]):
+        if not (garment := sources.named(name, row)):
+            raise InputError("unknown_garment", f'chart: there is no chart "{name}".', "chart")
+        return garment, "named" if row.chart else "tag"
+    if row.description and (own := sources.described.garment_of(row.product, row.listing, row.description)):
+        return own, "description"
+    return sources.chooser.choose(row.listing)
+
+
+def unmapped_groups(products: Iterable[ListedProduct]) -> list[Unmapped]:
+    return gathered(_unmapped(product.id, product.listing or Listing()) for product in products)
+
+
+def gathered(groups: Iterable[Unmapped]) -> list[Unmapped]:
+    """Adds up the groups that have one name, and puts the largest first."""
+    totals: dict[str, Unmapped] = {}
+    for group in groups:
+        total = totals.setdefault(name_key(group.group), replace(group, count=0, examples=[]))
+        total.count += group.count
+        total.examples = (total.examples + group.examples)[:_MOST_EXAMPLES]
+    return sorted(totals.values(), key=lambda group: -group.count)
+
+
+def _unmapped(product: str, listing: Listing) -> Unmapped:
+    if not listing.has_sizes:
+        return Unmapped("with no sizes", 1, [product], "If they need a chart, add a rule.")
+    category = next((path for path in listing.categories if path != "Uncategorized"), "")
+    for field, value in (("type", listing.type), ("category", category), ("vendor", listing.vendor)):
+        if value:
+            return Unmapped(
+                f"of {field} {value}", 1, [product], f"Add a rule for this {field}, or a default."
+            )
+    return Unmapped("with no type, category or vendor", 1, [product], "Add a rule for a word in the title.")
 
 
 def _runs(cell: str) -> str | float | None:

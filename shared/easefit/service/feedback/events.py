@@ -12,6 +12,7 @@ from easefit.errors import invalid_field
 from easefit.fit.garment import Label, Point
 from easefit.learning.lines import Vote
 from easefit.learning.reasons import Reason
+from easefit.records.listings import OrderItem
 from easefit.service.ids import require_reachable
 from easefit.storage import DAY
 from easefit.storage.catalog import ProductId
@@ -25,11 +26,13 @@ Name = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
 class Event(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """News of one line of an order, named by `line`, or by `size` with `product` or `token`."""
+    """News of one line of an order, named by `line`, by `item`, or by `size` with `product` or `token`."""
 
     kind: Kind
     order: Annotated[Name, Meta(description="The shop's id of the order, or of the fitting.")]
+    order_id: Annotated[Name, Meta(description="The platform's id of the same order.")] | None = None
     line: Name | None = None
+    item: Annotated[OrderItem, Meta(description="Finds the product and size in the catalogue.")] | None = None
     product: ProductId | None = None
     size: Label | None = None
     token: Annotated[str, Meta(max_length=400, description="From the recommendation.")] | None = None
@@ -53,14 +56,16 @@ class FeedbackRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Receipt(msgspec.Struct, frozen=True, kw_only=True):
-    """Counts of events. Of the skipped, some are `erased` or `too_old`, and the rest have no chart."""
+    """Counts of events. Of the skipped, some are `erased`, `too_old` or `no_size`; the rest have no chart."""
 
     recorded: int = 0
     repeated: int = 0
     skipped: int = 0
     erased: Annotated[int, Meta(description="Of an order that has been erased.")] = 0
     too_old: Annotated[int, Meta(description="Dated over two years ago.")] = 0
+    no_size: Annotated[int, Meta(description="With an `item` that names no size of its chart.")] = 0
     unknown_products: list[str] = []
+    unknown_sizes: Annotated[list[str], Meta(description="Some of the items with `no_size`.")] = []
 
 
 def check(event: Event) -> None:
@@ -81,7 +86,7 @@ def check_fields(event: Event) -> None:
         raise invalid_field(
             "return_id", f'it goes with a return or an exchange, and not with "{event.kind}".'
         )
-    says_what = event.size and (event.product or event.token)
+    says_what = event.item or (event.size and (event.product or event.token))
     if not says_what and (event.kind in ("order", "try_on") or not event.line):
         field = "product" if event.size else "size"
         either = "" if event.kind in ("order", "try_on") else ", or its line"

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -13,7 +13,9 @@ from easefit.decoding import convert
 from easefit.errors import Fault, Faults, InputError, invalid_field
 from easefit.learning.lines import Vote
 from easefit.learning.reasons import read_point, read_reason
-from easefit.records.reader import Record, ignored_note, read_id, read_records
+from easefit.records import orders
+from easefit.records.listings import MAX_TEXT, OrderItem
+from easefit.records.reader import Layout, Record, ignored_note, read_id, read_records
 from easefit.service.feedback.dates import DateOrder, date_order, iso_date
 from easefit.service.feedback.events import MOST_FAULTS, Event, Kind, check
 
@@ -37,6 +39,30 @@ COLUMNS: dict[str, tuple[str, ...]] = {
     "satisfaction": ("fit rating",),  # a bare "rating" is as often a review's stars
     "vote": ("fit vote", "review vote", "runs"),
 }
+# A file that names its lines by SKU or by name, as returns services and marketplaces write them.
+_BY_SKU = Layout(
+    "by_sku",
+    {column: (column, *headings) for column, headings in COLUMNS.items()}
+    | {
+        "order": ("order", "order name", "order number", "order no", "order #", "order id"),
+        "customer": ("email", "customer email", "customer id", "shopper"),
+        "kind": ("kind", "event", "type", "event type", "outcome", "status", "return status"),
+        "reason": ("return reason", "reason"),
+        "return_id": ("return id", "rma", "rma number"),
+        "sku": ("sku", "merchant sku", "variant sku", "product sku", "item sku", "seller sku"),
+        "name": ("product name", "item name", "product title", "item"),
+        "options": ("variant", "variant title", "variant name"),
+        "returned": ("return date", "return request date", "returned at"),
+        "comment": ("customer comments", "customer comment", "comments", "comment", "customer note"),
+    },
+    lambda found: (
+        "order" in found
+        and ("sku" in found or "name" in found)
+        and not ("size" in found and ("product" in found or "token" in found))
+    ),
+)
+_VAGUENESS = {"poor_fit": 1, "other": 2}
+_EXPORTS = {"shopify": orders.shopify_lines, "woocommerce": orders.woocommerce_lines}
 _IDS = ("order", "line", "product", "customer", "return_id")
 # An export may give every customer's sex or age, which alone say nothing of their size.
 _TELLING = body_cells.COLUMNS.keys() - {"sex", "age"}
@@ -56,12 +82,17 @@ _VOTES: dict[Vote, str] = {
 }
 
 
+class Place(NamedTuple):
+    file: str
+    row: int
+    columns: dict[str, int]
+
+
 @dataclass(frozen=True)
 class FeedbackFile:
     name: str
     events: list[Event]
-    rows: list[int]  # of each event
-    positions: dict[str, int]
+    places: list[Place]  # of each event
     notes: list[str]
 
     def located(self, faults: list[Fault], start: int = 0) -> Faults:
@@ -70,48 +101,91 @@ class FeedbackFile:
         for fault in faults:
             _, at, *field = fault.path
             error = InputError(fault.code, fault.message, str(field[0]) if field else None)
-            found.append(_in_cell(error, self.name, self.rows[start + int(at)], self.positions))
+            found.append(_in_cell(error, self.places[start + int(at)]))
         return Faults(found)
+
+
+def together(files: Sequence[FeedbackFile]) -> FeedbackFile:
+    return FeedbackFile(
+        " and ".join(file.name for file in files),
+        [event for file in files for event in file.events],
+        [place for file in files for place in file.places],
+        [note for file in files for note in file.notes],
+    )
 
 
 def read_feedback(
     source: BinaryIO, name: str, dates: DateOrder | None = None, check: Callable[[Event], None] = check
 ) -> FeedbackFile:
-    table = read_records(source, name, COLUMNS | body_cells.COLUMNS)
+    table = read_records(
+        source, name, COLUMNS | body_cells.COLUMNS, (orders.SHOPIFY, orders.WOOCOMMERCE, _BY_SKU)
+    )
     if "order" not in table.columns:
         raise InputError("no_header", f'{name} needs a column named "order", with each order\'s id.', "order")
-    records = list(table)
+    records, remarks = list(table), list[str]()
+    if table.layout in _EXPORTS:
+        records = list(_EXPORTS[table.layout](records, remarks))
+    elif table.layout:
+        records = list(map(_by_sku, records))
     dates = dates or date_order(record.cells.get("date", "") for record in records)
-    events, rows, faults = [], [], []
+    events, places, faults = [], [], []
     others: Counter[str] = Counter()
     for record in records:
+        place = Place(name, record.row, table.positions)
         try:
             check(event := _event(record, table.units, dates))
             events.append(event)
-            rows.append(record.row)
+            places.append(place)
             if event.reason == "other":
                 others[record.cells["reason"][:60]] += 1
         except InputError as error:
-            faults.append(_in_cell(error, name, record.row, table.positions))
+            faults.append(_in_cell(error, place))
             # One option mends every ambiguous date, so it is said once.
             if len(faults) == MOST_FAULTS or error.code == "ambiguous_date":
                 break
     if faults:
         raise Faults(faults)
     if not events:
-        raise InputError("invalid_row", f"{name} has headings but no rows.")
-    notes = ignored_note(name, table.ignored)
+        raise InputError("invalid_row", "; ".join([f"{name} has headings but no rows", *remarks]) + ".")
+    notes = ignored_note(name, table.ignored) + [f"{name}: {remark}" for remark in remarks]
     if others:
         quoted = ", ".join(f'"{text}"' for text, _ in others.most_common(_MOST_QUOTED))
         notes.append(f"{name}: these reasons are taken as not about size: {quoted}")
-    return FeedbackFile(name, events, rows, table.positions, notes)
+    return FeedbackFile(name, events, places, notes)
+
+
+def _by_sku(record: Record) -> Record:
+    """A returns service has statuses of its own, and the customer's words may say more than its reason."""
+    cells = record.filled
+    if cells.keys() & {"returned", "reason", "return_id"}:
+        status = re.sub(r"[\W_]+", "", cells.pop("kind", "").lower())
+        cells["kind"] = "exchange" if "new_size" in cells else "return"
+        if re.search("declined|rejected|denied|cancell?ed|expired", status):  # so she kept it
+            cells = {column: text for column, text in cells.items() if column not in ("reason", "new_size")}
+            cells["kind"] = "cancel_return" if "return_id" in cells else "order"
+        if "comment" in cells and cells["kind"] in ("return", "exchange"):
+            said = [cells[column] for column in ("reason", "comment") if column in cells]
+            cells["reason"] = min(said, key=lambda text: _VAGUENESS.get(read_reason(text)[0], 0))
+        if "returned" in cells:
+            cells.setdefault("date", cells["returned"])
+    return record._replace(cells=cells)
+
+
+def _item(cells: dict[str, str]) -> OrderItem | None:
+    texts = {
+        name: cells[name][:MAX_TEXT] for name in ("sku", "name", "product_id", "variant_id") if name in cells
+    }
+    values = orders.size_values(cells.get("options", "").replace(" / ", "|")[:MAX_TEXT])[:10]
+    return OrderItem(values=values, **texts) if texts else None
 
 
 def _event(record: Record, units: dict[str, str], dates: DateOrder | None) -> Event:
     if record.problem:
         raise InputError("invalid_row", record.problem)
     cells = record.filled
-    fields: dict[str, Any] = {name: text for name, text in cells.items() if name in COLUMNS}
+    fields: dict[str, Any] = {
+        name: text for name, text in cells.items() if name in COLUMNS or name == "order_id"
+    }
     fields["kind"] = _kind(cells)
     fields |= {name: read_id(cells[name], name) for name in _IDS if name in cells}
     if fields["kind"] not in ("return", "exchange", "cancel_return"):
@@ -130,6 +204,8 @@ def _event(record: Record, units: dict[str, str], dates: DateOrder | None) -> Ev
     if "satisfaction" in cells:
         fields["satisfaction"] = cells["satisfaction"].replace(",", ".")
     event = convert(fields, Event)
+    if event.kind == "order" or not event.line:
+        event = replace(event, item=_item(cells))
     if cells.keys() & _TELLING:
         event = replace(event, body=body_cells.answers_from(cells, units))
     return event
@@ -154,7 +230,8 @@ def _one_of(patterns: dict[T, str], cells: dict[str, str], column: str) -> T:
     raise invalid_field(column, f'"{cells[column]}" is not one of {", ".join(patterns)}.')
 
 
-def _in_cell(error: InputError, name: str, row: int, positions: dict[str, int]) -> Fault:
+def _in_cell(error: InputError, place: Place) -> Fault:
+    name, row, positions = place
     message = error.message if error.code == "invalid_row" else f"{name}, row {row}, {error.message}"
     column = positions.get(error.field or "")
     return Fault(code=error.code, message=message, field=error.field, row=row, column=column)

@@ -6,8 +6,8 @@ import msgspec
 
 from easefit.errors import InputError
 from easefit.learning.lines import Line
-from easefit.service.advice.customers import customer_pseudonym
-from easefit.service.feedback.intake import order_pseudonym
+from easefit.service.advice.customers import customer_lines
+from easefit.service.feedback.order_names import stored_order
 from easefit.storage import erasure, feedback
 from easefit.storage.bodies import BodyExport, export_body
 from easefit.storage.stores import Store
@@ -27,12 +27,12 @@ class Erased(msgspec.Struct, frozen=True):
 
 
 def export_order(store: Store, order: str) -> OrderExport:
-    return _export(store, feedback.lines_of(store.id, order_pseudonym(store, order)))
+    return _export(store, list(feedback.lines_of(store.id, stored_order(store, order)).values()))
 
 
 def export_customer(store: Store, customer: str) -> OrderExport:
     orders = _orders_of(store, customer)
-    return _export(store, [line for order in orders for line in feedback.lines_of(store.id, order)])
+    return _export(store, [line for order in orders for line in feedback.lines_of(store.id, order).values()])
 
 
 def _export(store: Store, lines: list[Line]) -> OrderExport:
@@ -44,7 +44,7 @@ def _export(store: Store, lines: list[Line]) -> OrderExport:
 
 
 def erase_order(store: Store, order: str) -> Erased:
-    return Erased(erasure.erase_order(store.id, order_pseudonym(store, order)))
+    return Erased(erasure.erase_order(store.id, stored_order(store, order)))
 
 
 def erase_customer(store: Store, customer: str) -> Erased:
@@ -52,5 +52,5 @@ def erase_customer(store: Store, customer: str) -> Erased:
 
 
 def _orders_of(store: Store, customer: str) -> list[str]:
-    lines = feedback.customer_lines(store.id, customer_pseudonym(store, customer))
+    lines = customer_lines(store, customer)
     return list(dict.fromkeys(order for order, _ in lines))

@@ -3,22 +3,24 @@
 import base64
 import hashlib
 import hmac
+import time
 from collections.abc import Iterator
-from contextlib import suppress
+from datetime import datetime
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from easefit.decoding import decode_json
-from easefit.errors import InputError
+from easefit.errors import Conflict, InputError
 from easefit.fit.garment import Point
-from easefit.fit.pattern import Pattern
 from easefit.learning.reasons import Reason, read_reason
+from easefit.records.listings import MAX_TEXT, Listing, OrderItem
+from easefit.records.products import Listed, if_it_may_hold_a_chart, split_list
 from easefit.service.advice import tokens
 from easefit.service.feedback import intake, orders
 from easefit.service.feedback.events import Event, Receipt
-from easefit.service.feedback.sales import SaleResolver
+from easefit.service.ids import is_reachable
 from easefit.service.learning import runs
 from easefit.service.telemetry import count, logger
 from easefit.storage.erasure import request_sweep
@@ -50,6 +52,42 @@ class _LineItem(msgspec.Struct):
     variant_title: str | None = None
     properties: list[_Property] | None = None
     product_id: Id | None = None
+    variant_id: Id | None = None
+    sku: str | None = None
+    title: str | None = None
+
+
+class _Variant(msgspec.Struct):
+    id: Id
+    sku: str | None = None
+    option1: str | None = None
+    option2: str | None = None
+    option3: str | None = None
+
+
+class _Category(msgspec.Struct):
+    full_name: str | None = None
+
+
+class _Product(msgspec.Struct):
+    id: Id
+    handle: str
+    title: str
+    body_html: str | None = None
+    product_type: str | None = None
+    category: _Category | None = None
+    vendor: str | None = None
+    tags: str | None = None
+    updated_at: datetime | None = None
+    options: list[_Property] = []
+    variants: list[_Variant] = []
+
+
+class _Deletion(msgspec.Struct):
+    """The signature does not cover the topic, so this must not match a whole product."""
+
+    id: Id
+    handle: None = None
 
 
 class _Customer(msgspec.Struct):
@@ -60,6 +98,7 @@ class _Customer(msgspec.Struct):
 class _Order(msgspec.Struct):
     id: Id
     line_items: list[_LineItem]
+    name: str | None = None
     created_at: str | None = None
     cancelled_at: str | None = None
     email: str | None = None
@@ -157,7 +196,9 @@ def receive(store: Store, topic: str, shop: str | None, data: bytes) -> Receipt:
         return intake.record(store, list(_return_cancelled(data)))
     if topic == "refunds/create":
         return intake.record(store, list(_refunded(data)))
-    if topic == "customers/data_request":
+    if topic in ("products/create", "products/update", "products/delete"):
+        _product_changed(store, topic, data)
+    elif topic == "customers/data_request":
         asked = _read(data, _DataRequest)
         add_data_request(store.id, str(asked.data_request.id), list(map(str, asked.orders_requested)))
     elif topic == "customers/redact":
@@ -177,6 +218,42 @@ def receive(store: Store, topic: str, shop: str | None, data: bytes) -> Receipt:
     return Receipt()
 
 
+def _product_changed(store: Store, topic: str, data: bytes) -> None:
+    from easefit.service.catalogue import sync  # it loads the chart reader, which orders do not need
+
+    try:
+        if topic == "products/delete":
+            sync.delete(store.id, str(_read(data, _Deletion).id))
+        else:
+            product = _read(data, _Product)
+            sync.update(
+                store.id,
+                _listed(product),
+                int(product.updated_at.timestamp() if product.updated_at else time.time()),
+            )
+    except Conflict:
+        raise  # so that Shopify sends it again
+    except InputError as error:  # such as a tag that names no chart
+        count("Refusals", Reason=error.code)
+
+
+def _listed(product: _Product) -> Listed:
+    listing = Listing(
+        title=product.title,
+        type=product.product_type or "",
+        categories=[product.category.full_name] if product.category and product.category.full_name else [],
+        vendor=product.vendor or "",
+        tags=split_list(product.tags or ""),
+        platform_id=str(product.id),
+    )
+    names = [option.name or "" for option in product.options] + [""] * 3
+    for variant in product.variants:
+        values = (value or "" for value in (variant.option1, variant.option2, variant.option3))
+        listing.add(zip(names, values, strict=False), variant.sku or "", str(variant.id))
+    description = if_it_may_hold_a_chart(product.body_html or "")
+    return Listed(0, product.handle, listing, url=f"/products/{product.handle}", description=description)
+
+
 def _ordered(store: Store, data: bytes) -> Iterator[Event]:
     order = _read(data, _Order)
     # Shopify's export of orders names a customer only by email, so that is the key wherever there is one.
@@ -184,16 +261,12 @@ def _ordered(store: Store, data: bytes) -> Iterator[Event]:
     customer = known.email or order.email or known.id
     base = Event(
         kind="cancel" if order.cancelled_at else "order",
-        order=str(order.id),
+        order=order.name if order.name and is_reachable(order.name) else str(order.id),
+        order_id=str(order.id),
         customer=str(customer) if customer else None,
         date=order.created_at,
     )
-    lines = [] if order.test else [(_line(store, base, item), item) for item in order.line_items]
-    resolver = SaleResolver(store, (event for event, _ in lines))
-    for event, item in lines:
-        with suppress(InputError):  # the product has no chart
-            if size := _size(resolver.chart_of(event)[0].pattern, item.variant_title or ""):
-                yield replace(event, size=size)
+    return (_line(store, base, item) for item in order.line_items if not order.test)
 
 
 def _line(store: Store, order: Event, item: _LineItem) -> Event:
@@ -204,20 +277,14 @@ def _line(store: Store, order: Event, item: _LineItem) -> Event:
         tokens.verify(store, token or "")
     except InputError:
         token = None
-    if not product and not token and item.product_id:
-        product = str(item.product_id)
-    return replace(order, line=str(item.id), product=product and product[:200], token=token)
-
-
-def _size(pattern: Pattern, title: str) -> str | None:
-    """A variant's title joins its options, as in "Navy / M" and "32 / 34 / Black"."""
-    options = title[:300].split(" / ")[:3]
-    for parts in range(len(options), 0, -1):
-        labels = ["/".join(options[at : at + parts]) for at in range(len(options) - parts + 1)]
-        labels += ["/".join(options[::2])] * (parts == 2 and len(options) == 3)
-        if places := pattern.places(labels):
-            return pattern.garment.sizes[places.pop()] if len(places) == 1 else None
-    return None
+    own = OrderItem(
+        variant_id=str(item.variant_id or ""),
+        product_id=str(item.product_id or ""),
+        sku=item.sku or "",
+        name=(item.title or "")[:MAX_TEXT],
+        values=tuple((item.variant_title or "")[:MAX_TEXT].split(" / ")) if item.variant_title else (),
+    )
+    return replace(order, line=str(item.id), item=own, product=product and product[:200], token=token)
 
 
 def _returned(data: bytes) -> Iterator[Event]:
