@@ -23,7 +23,7 @@ FORMATS = Path(__file__).with_name("formats")
 
 def kind_of(item):
     """An item's table, and the fixed words of its keys."""
-    word = re.match(r"body$|erased$|\w+#", item["sk"])
+    word = re.match(r"body$|erased$|alias$|\w+#", item["sk"])
     return item["table"], *item["pk"].split("#")[1:2], word and word[0]
 
 

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from easefit.service.advice.customers import email_id
 from easefit.storage.erasure import pending_sweeps
 from easefit.storage.formats import FORMAT
 from tests.production.freeze import FORMATS, kind_of
@@ -165,3 +166,11 @@ def test_a_lower_body_days_reaches_bodies_that_did_not_record_their_life(old, na
     expires = old.shopper("GET", f"/v1/bodies/{old.body}")["expires"]
     old.merchant("PATCH", "/v1/store/settings", {"body_days": 30})
     assert old.shopper("GET", f"/v1/bodies/{old.body}")["expires"] == expires - 150 * 86_400
+
+
+@pytest.mark.parametrize("name", ["format-1"])
+def test_an_old_stores_customer_is_the_same_in_a_file_that_hides_her_email(old, name):
+    hidden = email_id(old.merchant("GET", "/v1/store")["email_key"], "Someone@shop.example")
+    send(old, event(order="from-a-file", customer=hidden))
+    assert old.merchant("POST", "/v1/customers/erase", {"customer": "someone@shop.example"})["lines"] >= 2
+    assert lines(old, "from-a-file") == lines(old, "advised") == []

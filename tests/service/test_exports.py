@@ -209,6 +209,12 @@ def test_a_lines_own_ids_outrank_its_properties_and_outlast_its_handle(run, shop
     assert "tank" not in charts(shop)
 
 
+def test_a_product_with_no_chart_is_not_taken_for_another_of_its_title(run, shop):
+    webhook(shop, "products/create", product(product_type="Jacket A"))
+    other = ordered(product_id=6, variant_id=62, sku="", title="Vest")
+    assert webhook(shop, "orders/create", other)["unknown_products"] == ["Vest / Red / M"]
+
+
 def test_a_webhook_follows_a_products_type_unless_its_chart_was_named(run, shop):
     run("import", exports.SHOPIFY)
     run("import", "product,chart\nbikini,womens-tops\n")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from easefit.records.listings import is_size, is_size_option, name_key
-from easefit.records.reader import Layout, Record
+from easefit.records.reader import Layout, Record, optional_id
 
 _PACKED = range(1, 201)  # some plug-ins give each line of an order a column
 
@@ -78,9 +78,9 @@ def shopify_lines(records: list[Record], notes: list[str]) -> Iterator[Record]:
         elif "name" in cells or "sku" in cells:
             line = _only(order, "order", "customer", "date") | _only(cells, "name", "sku")
             line["kind"] = _shopify_kind(order, cells)
-            # A spreadsheet rounds the id, and the name is enough without it.
-            if re.fullmatch(r"\d+(?<!00000)", order.get("order_id", "")):
-                line["order_id"] = order["order_id"]
+            # An id that ends in zeros has been rounded by a spreadsheet, and the name is enough without it.
+            if re.fullmatch(r"\d+(?<!00000)", id := optional_id(order.get("order_id", ""))):
+                line["order_id"] = id
             if line["kind"] == "order" and name_key(order.get("payment", "")) == "partiallyrefunded":
                 partly.add(order.get("order"))
             yield Record(record.row, line)

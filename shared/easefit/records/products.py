@@ -9,7 +9,7 @@ from typing import BinaryIO
 from easefit.files.errors import FileError
 from easefit.records.feeds import feed_records, is_feed
 from easefit.records.listings import Listing, words_of
-from easefit.records.reader import Layout, Record, Records, read_records
+from easefit.records.reader import Layout, Record, Records, optional_id, read_records
 
 OPTIONS = ("kind", "unit", "category", "sex", "cut", "stretch", "tags")
 _CHART = ("chart", "garment", "size chart", "Size chart (product.metafields.easefit.chart)")
@@ -175,7 +175,7 @@ def _shopify(records: Iterable[Record]) -> list[Listed]:
         if not (handle := cells.get("handle")):
             continue
         values = [cells.get(f"value{n}", "") for n in _SHOPIFY_OPTIONS]
-        rows.setdefault(handle, []).append((values, cells.get("sku", "").lstrip("'")))
+        rows.setdefault(handle, []).append((values, optional_id(cells.get("sku", ""))))
         if "title" in cells and handle not in products:
             listing = Listing(
                 title=cells["title"],
@@ -200,13 +200,13 @@ def _woocommerce(records: Iterable[Record]) -> list[Listed]:
     products, variations = [], []
     parents: dict[str, Listing] = {}
     for row, cells, _ in records:
-        id, sku = cells.get("id", ""), cells.get("sku", "").lstrip("'")
+        id, sku = optional_id(cells.get("id", "")), optional_id(cells.get("sku", ""))
         options = [
             (cells[f"name{n}"], cells.get(f"value{n}", "")) for n in _WOO_OPTIONS if f"name{n}" in cells
         ]
         if "variation" in cells.get("kind", "").lower():
             options = [(name, value.replace("\\,", ",")) for name, value in options]
-            variations.append((cells.get("parent", "").lstrip("'"), options, sku, id))
+            variations.append((optional_id(cells.get("parent", "")), options, sku, id))
         elif title := _GUARD.sub("", cells.get("title", "")):
             listing = Listing(
                 title=title,
@@ -248,5 +248,5 @@ def _feed(records: Iterable[Record]) -> list[Listed]:
             url = link if link.startswith(("https://", "http://")) else ""
             products[group] = Listed(row, group, listing, url=url, description=description)
         options = [(name, cells.get(name, "")) for name in ("color", "size")]
-        products[group].listing.add(options, cells.get("id", ""))
+        products[group].listing.add(options, optional_id(cells.get("id", "")))
     return list(products.values())

@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -27,6 +28,7 @@ _UNITS = {
     "years": "years", "yrs": "years",
 }  # fmt: skip
 _WITH_UNIT = re.compile(rf"(.+?)(?:[ _,(\[/-]+in)??[ _,(\[/-]+({'|'.join(_UNITS)})\.?[)\]]?", re.IGNORECASE)
+_ROUNDED = re.compile(r"\d([.,]\d+E\+\d+|E\+\d\d)", re.IGNORECASE)
 
 Score = Callable[[list[str]], int]  # how many wanted columns a row names
 
@@ -126,15 +128,23 @@ def ignored_note(name: str, headings: list[str]) -> list[str]:
 
 def read_id(text: str, column: str) -> str:
     """An id that a spreadsheet or a data frame may have taken for a number."""
-    if re.fullmatch(r"\d([.,]\d+E\+\d+|E\+\d\d)", text, re.IGNORECASE):
+    if _ROUNDED.fullmatch(text):
         raise invalid_field(column, f'a spreadsheet has rounded "{text}". Export it with the column as text.')
     if re.fullmatch(r"[1-9]\d{0,2}([,\xa0\u202f]\d{3})+", text):  # not points, which a real id may have
         return re.sub(r"\D", "", text)
     return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]0", text)) else text
 
 
+def optional_id(text: str) -> str:
+    """A SKU or an id that a row can do without, so one that a spreadsheet has rounded is dropped.
+
+    Shopify puts an apostrophe before a SKU that would be taken for a number.
+    """
+    return "" if _ROUNDED.fullmatch(text) else re.sub(r"^(\d+)\.0$", r"\1", text.lstrip("'"))
+
+
 def _key(heading: str) -> str:
-    return re.sub(r"[\s_\-\ufeff\u200b]+", "", heading).rstrip(":*").casefold()
+    return re.sub(r"[\s_\-\ufeff\u200b]+", "", unicodedata.normalize("NFKC", heading)).rstrip(":*").casefold()
 
 
 def _match(heading: str, wanted: Mapping[str, str]) -> tuple[str, str | None] | None:

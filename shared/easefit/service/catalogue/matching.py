@@ -79,7 +79,8 @@ def _score(
     by_id = [variant for variant in listing.variants if variant.id in ids]
     by_sku = [variant for variant in listing.variants if sku and _sku(variant.sku) == sku]
     title = name_key(listing.title)
-    is_titled = bool(title) and any(name_key(start) == title for start, _ in _readings(item.name))
+    is_another = bool(item.product_id and listing.platform_id and listing.platform_id not in ids)
+    is_titled = not is_another and any(name_key(start) == title for start, _ in _readings(item.name))
     values = listing.ordered(_own_values(item, title))
     said = list(map(_value_key, values))
     is_offered = any(said == list(map(_value_key, variant.values)) for variant in listing.variants)
@@ -149,8 +150,7 @@ def _keys(ids: Iterable[str], skus: Iterable[str], titles: Iterable[str]) -> set
 
 
 def _sku(text: str) -> str:
-    """Shopify puts an apostrophe before a SKU that a spreadsheet would take for a number."""
-    return text.strip().lstrip("'").casefold()
+    return text.strip().casefold()
 
 
 def _value_key(value: str) -> str:

@@ -15,7 +15,7 @@ from easefit.learning.lines import Vote
 from easefit.learning.reasons import read_point, read_reason
 from easefit.records import orders
 from easefit.records.listings import MAX_TEXT, OrderItem
-from easefit.records.reader import Layout, Record, ignored_note, read_id, read_records
+from easefit.records.reader import Layout, Record, ignored_note, optional_id, read_id, read_records
 from easefit.service.feedback.dates import DateOrder, date_order, iso_date
 from easefit.service.feedback.events import MOST_FAULTS, Event, Kind, check
 
@@ -173,10 +173,11 @@ def _by_sku(record: Record) -> Record:
 
 def _item(cells: dict[str, str]) -> OrderItem | None:
     texts = {
-        name: cells[name][:MAX_TEXT] for name in ("sku", "name", "product_id", "variant_id") if name in cells
+        name: optional_id(cells.get(name, ""))[:MAX_TEXT] for name in ("sku", "product_id", "variant_id")
     }
+    texts["name"] = " ".join(cells.get("name", "").split())[:MAX_TEXT]
     values = orders.size_values(cells.get("options", "").replace(" / ", "|")[:MAX_TEXT])[:10]
-    return OrderItem(values=values, **texts) if texts else None
+    return OrderItem(values=values, **texts) if cells.keys() & texts.keys() else None
 
 
 def _event(record: Record, units: dict[str, str], dates: DateOrder | None) -> Event:
