@@ -7,23 +7,26 @@ from typing import Literal
 
 Length = Literal["short", "regular", "tall"]
 
-_LETTERS = r"\d?x*[sml]"
-_REGION = r"us|uk|eu|fr|de|it|es|au|jp"
+CONTINENTAL = ("EU", "DE", "FR", "ES", "IT")
+REGIONS = ("US", "UK", *CONTINENTAL, "AU", "JP")
+LETTERS = r"(?:\dx|x*)[sml]"
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+_REGION = "|".join(REGIONS).lower()
 _WORDS = {"extra": "x", "small": "s", "medium": "m", "large": "l"}
 _SPELLINGS = _WORDS | {"med": "m", "regular": "", "reg": ""}
 
 _GRID = re.compile(r"w? ?(\d\d) ?w? ?[x×/ -]? ?l? ?(\d\d) ?l?")  # waist × inseam
 _BAND_AND_CUP = re.compile(r"(\d{2,3}) ?-? ?([a-n]{1,4})")
 _CUP_AND_BAND = re.compile(r"(?:jp ?)?(aa|[a-k]) ?-?([6-9][05]|1[01][05])")  # as in Japan
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_WITH_REGION = re.compile(rf"(?P<before>{_REGION})? ?(?P<size>\d.*?|{_LETTERS}) ?\(?(?P<after>{_REGION})?\)?")
+_WITH_REGION = re.compile(rf"(?P<before>{_REGION})? ?(?P<size>\d.*?|{LETTERS}) ?\(?(?P<after>{_REGION})?\)?")
 _RANGE = re.compile(r"(\d{1,3}) ?([-–—/]) ?(\d{1,3})")
 
 # These hold two names: "Small (S)", "M (UK 12)", "S / 36". "S (Petite)" is only one.
 _BRACKETED = re.compile(r"([^()]+)\((?!petite|tall|short|long|reg)([^()]+)\)")
-_LETTER_AND_NUMBER = re.compile(rf"({_LETTERS}) ?[/|–-] ?((?:[a-z]{{2}} ?)?\d[\d/–-]*)")
+_LETTER_AND_NUMBER = re.compile(rf"({LETTERS}) ?[/|–-] ?((?:[a-z]{{2}} ?)?\d[\d/–-]*)")
 
-_SIZE = rf"(?:{_LETTERS}|\d+x?)"
+_SIZE = rf"(?:{LETTERS}|\d+x?)"
 _SHORT = re.compile(rf"\b(?:petite|short|kurz|p ?{_SIZE}|{_SIZE} ?p|\d\d ?s)\b")
 _TALL = re.compile(rf"\b(?:tall|long|lang|{_SIZE} ?t|\d\d ?l)\b")
 
@@ -36,14 +39,15 @@ _HALVES = [
         r"(?P<second>3\d(?: ?[/-] ?3\d)?)\)?",
         rf"(?P<first>.+?)[ /(-]+(?P<second>{_LENGTH_WORD})\)?",
         rf"(?P<second>{_LENGTH_WORD})[ /-]+(?P<first>.+)",
-        r"(?P<first>\d{1,3}) ?-? ?(?P<second>(?!x$)[a-vx]{1,4}(?:/[a-n]{1,4})?)",
-        rf"(?P<first>{_LETTERS}|\dx) ?(?P<second>[pt])",
-        rf"(?P<second>p) ?(?P<first>{_LETTERS}|\d+)",
+        r"(?P<first>\d{1,3}) ?-? ?(?P<second>[a-v]{1,4}(?:/[a-n]{1,4})?)",
+        rf"(?P<first>{LETTERS}|\dx) ?(?P<second>[pt])",
+        rf"(?P<second>p) ?(?P<first>{LETTERS}|\d+)",
     )
 ]
 _AGE = re.compile(
-    r"(?:age[sd]? ?)?(?P<low>\d\d?(?:\.5)?)(?: ?[a-z]* ?(?:[-–/]|to) ?(?P<high>\d\d?))? ?"
-    r"(?:(?P<months>m|mos?|mths?|months?|mois|monate?|mes(?:es|i|e)?|maand(?:en)?)|y|yrs?|years?|t|a|ans?|j|jahre?|años?|anos?|anni|jaar)\.?"
+    r"(?:age[sd]? ?|up to )?(?P<low>\d\d?(?:\.5)?)(?: ?[a-z]* ?(?:[-–/]|to) ?(?P<high>\d\d?))? ?"
+    r"(?:(?P<months>m|mos?|mths?|months?|mois|monate?|mes(?:es|i|e)?|maand(?:en)?)"
+    r"|y|yrs?|years?|t|a|ans?|j|jahre?|años?|anos?|anni|jaar)\.?"
 )
 
 _LETTERS_WITHIN = re.compile(r"(?<![a-z\d])(p?)(?:(\d)x|(x*))([sml])(?=[pt]?(?![a-z\d]))")
@@ -68,7 +72,7 @@ class SizeName:
 
 @lru_cache(maxsize=4096)
 def parse_size(name: str) -> SizeName:
-    written = " ".join(name.translate(_FULL_WIDTH).split())
+    written = " ".join(name.translate(FULL_WIDTH).split())
     if japanese := _CUP_AND_BAND.fullmatch(written.casefold()):
         written = f"JP {japanese[2]}{japanese[1].upper()}"
     text = written.casefold()
@@ -89,7 +93,7 @@ def parse_size(name: str) -> SizeName:
         length="short" if _SHORT.search(text) else "tall" if _TALL.search(text) else "regular",
         family=family,
         order=order,
-        is_letters=name.isupper() and bool(re.fullmatch(_LETTERS, text)),
+        is_letters=name.isupper() and bool(re.fullmatch(LETTERS, text)),
         is_number=bool(re.fullmatch(r"\d{1,3}X?", name)),
     )
 
@@ -97,7 +101,9 @@ def parse_size(name: str) -> SizeName:
 def _key(text: str) -> str:
     if grid := _GRID.fullmatch(text):
         return f"{grid[1]}/{grid[2]}"
-    if (ages := _ages(text)) and not text.endswith(("a", "j", "t")):  # those may be a cup, or tall
+    if (
+        (ages := _ages(text)) and ages[1] and not text.endswith(("a", "j", "t"))
+    ):  # those may be a cup, or tall
         return f"{round(12 * ages[0])}/{round(12 * ages[1])}months"
     text = re.sub(r"(?<=\d)(?: ?½| 1/2|,5\b)", ".5", text)
     if collar := _HALVES[0].fullmatch(text):
@@ -118,7 +124,7 @@ def _halves(size: str) -> tuple[str, str]:
 
 
 def _ages(text: str) -> tuple[float, float] | None:
-    if text in ("nb", "newborn", "new born"):
+    if text in ("nb", "newborn", "new born", "first size", "preemie", "tiny baby"):
         return 0, 0
     if not (match := _AGE.fullmatch(text)):
         return None

@@ -53,6 +53,28 @@ EITHER_SEX = chart(
     {str(us): {"foot": 18.5 + 0.85 * us} for us in range(7, 11)},
     aliases={str(us): [f"US {us}", f"US - Women's {us + 1.5}"] for us in range(7, 11)},
 )
+WOMENS_JEANS = chart(
+    {
+        f"{number} {length}": {"waist": inches(25 + number / 2), "inseam": inches(leg)}
+        for number in range(2, 12, 2)
+        for length, leg in (("Short", 28), ("Regular", 30), ("Long", 32))
+    },
+    sex="female",
+)
+PLUS = chart(
+    {f"{x}X": {"bust": (97 + 10 * x, 107 + 10 * x)} for x in (1, 2, 3)},
+    sex="female",
+    aliases={f"{x}X": [f"US {10 + 4 * x}", f"US {12 + 4 * x}"] for x in (1, 2, 3)},
+)
+BRALETTE = chart(
+    {
+        name: {"underbust": inches(27 + 2 * at, 29 + 2 * at), "bust": inches(32 + 3 * at, 35 + 3 * at)}
+        for at, name in enumerate("SML")
+    }
+)
+US_KIDS = chart(
+    {"S (6-7)": {"height": (114, 132)}, "M (8)": {"height": (132, 137)}, "L (10)": {"height": (137, 145)}}
+)
 MENS_TOP = chart({name: {"bust": (80 + 8 * at, 88 + 8 * at)} for at, name in enumerate(LETTERS)}, sex="male")
 
 
@@ -111,6 +133,26 @@ def test_each_kind_is_known_by_its_figures_or_its_names():
         (COLLARS_IN_CM, {"usual_size": "16.5"}, "41/42"),
         (EITHER_SEX, {"usual_size": "US 9.5", "sex": "female"}, "8"),
         (EITHER_SEX, {"usual_size": "US 9", "sex": "male"}, "9"),
+        (SUIT, {"usual_size": "42 Long"}, "42L"),
+        (SHIRT, {"usual_size": "16.5 37"}, "16.5 x 36-37"),
+        (JEANS, {"usual_size": "36"}, "W36 L32"),
+        (JEANS, {"usual_size": "24x30"}, None),
+        (WOMENS_JEANS, {"usual_size": "8L"}, "8 Long"),
+        (WOMENS_JEANS, {"usual_size": "4P"}, "4 Short"),
+        (WOMENS_JEANS, {"waist": 71, "height": "１６５"}, "6 Regular"),
+        (PLUS, {"usual_size": "18W"}, "2X"),
+        (BRALETTE, {"bra": "32DD"}, "M"),
+        (FRENCH_BRA, {"bra": "75B"}, "90B"),
+        (SHOES, {"usual_size": "US 8 M"}, "8"),
+        (SHOES, {"usual_size": "8.5 wide"}, "8.5"),
+        (replace(SHOES, aliases={"7": ["EU 37"], "8": ["EU 38"]}), {"usual_size": "38"}, "8"),
+        (US_KIDS, {"age": 8}, "M (8)"),
+        (chart({str(cm): {"height": cm} for cm in (146, 152, 158, 164)}), {"height": 155}, "158"),
+        (KIDS, {"usual_size": "8Y"}, "7-8Y"),
+        (BABY, {"height": 58, "weight": "18lb 4oz"}, "6-9M"),
+        (BABY, {"age": 2}, None),
+        (DRESS, {"age": 6}, None),
+        (JEANS, {"age": 9, "height": 135}, None),
         (BABY, {"age": 0.4}, "3-6M"),
         (BABY, {"weight": 8}, "6-9M"),
         (BABY, {"height": 63, "weight": 8}, "6-9M"),
@@ -207,6 +249,10 @@ def test_a_stock_name_that_is_not_understood_is_never_sold_out():
     advice = ask(TOP, ["Mittel", "XL"], bust=94)
     assert (advice.size, advice.notices[0].code) == ("M", "unknown_size")
     assert ask(TOP, ["XXL", "5XL"], bust=94).size is None
+    assert ask(KIDS, ["7-8", "10Y"], height=125).size == "7-8Y"
+    assert ask(BABY, ["6M", "Baby 2"], age=0.6).size == "6-9M"
+    two = replace(DRESS, aliases={size: [f"UK {int(size) + 4}"] for size in DRESS.sizes})
+    assert [size.size for size in ask(two, ["0", "2", "24"], bust=85).sizes if size.in_stock] == ["2", "0"]
     british = replace(TOP, aliases={size: [f"UK {6 + 2 * at}"] for at, size in enumerate(TOP.sizes)})
     assert [size.size for size in ask(british, ["10", "12"], bust=94).sizes if size.in_stock] == ["M", "L"]
 

@@ -88,7 +88,7 @@ def test_a_size_that_does_not_fit_is_never_likely(name, count=20):
         scaled = {point: figure * (0.8 + at / 30) for point, figure in figures.items() if point != "height"}
         verdicts = judged(pattern, figures | scaled, usual)
         assert verdicts.probability[~verdicts.wearable].max(initial=0) <= (
-            1 / 3 if pattern.kind == "shoes" else 0.03
+            1 / 3 if pattern.kind == "shoes" else 0.15
         )
         assert verdicts.probability.sum() <= 1 + 1e-9
 
@@ -114,3 +114,10 @@ def test_a_chart_that_runs_small_never_gives_a_smaller_size(name):
         before, after = (width_of(pattern, judged(pattern, figures, usual)) for pattern in (plain, small))
         moves += [] if None in (before, after) else [after - before]
     assert min(moves) >= 0 and np.mean(moves) > 0.4
+
+
+@pytest.mark.parametrize("name", ["jeans", "dress", "top", "kids"])
+def test_no_height_turns_an_adult_into_a_child(name):
+    pattern = make_pattern(KINDS[name])
+    walk = [judged(pattern, {"height": 129.5 + mm / 10, "weight": 30}, None).probability for mm in range(10)]
+    assert np.abs(np.diff(walk, axis=0)).max() < 0.15

@@ -1,6 +1,7 @@
 """Answers that do not go together."""
 
 import math
+import re
 from functools import lru_cache
 
 import msgspec
@@ -54,6 +55,7 @@ def conflicts(body: Body, likely_sex: Sex | None = None) -> list[Notice]:
             raise invalid_field(source, problem)
     others = ", ".join(dict.fromkeys(_say(o.source) for o in seen if o.source != source)) or "others"
     message = f"The {_say(source)} is very unusual beside the {others}. Please check them."
+    message = re.sub(r"\bbust\b", "chest", message) if known == "male" else message
     return [*found, Notice("contradiction", source, message)]
 
 

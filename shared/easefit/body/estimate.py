@@ -51,7 +51,7 @@ def estimate(
     body: Body, likely_sex: Sex | None = None, likely_age: float | None = None, likely_child: bool = False
 ) -> Estimate:
     """The `likely` figures stand in when the shopper gave none: the garment's sex, say."""
-    as_child = is_child(body) or (likely_child and (is_minor(body) or body.age is None))
+    as_child = is_estimated_as_child(body, likely_child)
     if not has_evidence(body) and not (as_child and is_minor(body)):
         raise InputError("too_little", "body: give at least a height, a weight or one measurement.", "body")
     sex = body.sex or ("female" if body.bra else likely_sex)
@@ -65,6 +65,11 @@ def estimate(
     if is_minor(body):
         state = Gaussian(state.mean, state.covariance * _TEENAGERS_DOUBT**2)
     return Estimate(sexes, state, body.told)
+
+
+def is_estimated_as_child(body: Body, likely_child: bool) -> bool:
+    """With no age, the garment decides. A height or weight that did would be a cliff."""
+    return likely_child if body.age is None else is_child(body) or (likely_child and is_minor(body))
 
 
 def usable_photo(body: Body) -> PhotoReading | None:

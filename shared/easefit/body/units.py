@@ -3,6 +3,7 @@
 import re
 
 from easefit.errors import invalid_field
+from easefit.size_names import FULL_WIDTH
 
 INCH = 2.54
 POUND = 0.45359237
@@ -23,7 +24,7 @@ _LENGTHS = (
 )
 _WEIGHTS = (
     (rf"{_NUMBER} *(?:kgs?|kilos?)?", (1.0,)),
-    (rf"{_NUMBER} *(?:{_POUNDS})\.?", (POUND,)),
+    (rf"{_NUMBER} *(?:{_POUNDS})\.?(?: *{_NUMBER} *oz\.?)?", (POUND, POUND / 16)),
     (rf"{_NUMBER} *(?:st|stone) *(?:{_NUMBER} *(?:{_POUNDS})?)?", (14 * POUND, POUND)),
 )
 
@@ -41,7 +42,7 @@ def _read(
 ) -> float:
     if not isinstance(value, str):
         return value
-    text = value.translate(_SPELLINGS).strip().lower()
+    text = value.translate(FULL_WIDTH).translate(_SPELLINGS).strip().lower()
     for pattern, worths in forms:
         if match := re.fullmatch(pattern, text, re.ASCII):
             parts = match.groups("0")

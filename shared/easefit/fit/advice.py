@@ -11,6 +11,7 @@ from easefit.body.conflicts import Notice, conflicts
 from easefit.body.measurements import Floats
 from easefit.body.report import ASK_FOR_TAPE
 from easefit.fit import sentence
+from easefit.fit.axes import chosen_axes
 from easefit.fit.fitting import Fitting, fitting_for
 from easefit.fit.garment import Point
 from easefit.fit.parts import Part, neighbours_of, parts_of
@@ -87,7 +88,8 @@ def advice_for(fitting: Fitting, in_stock: Sequence[str] | None = None, skip: Co
     if stock.unknown:
         message = f"{', '.join(stock.unknown)} could be any of the chart's sizes, so none counts as sold out."
         notices.append(Notice("unknown_size", "in_stock", message))
-    if fitting.figures.estimate and fitting.figures.estimate.beyond_surveys:
+    found = fitting.figures.estimate
+    if found and found.beyond_surveys and not chosen_axes(pattern)[0].leads <= fitting.figures.told:
         notices.append(ASK_FOR_TAPE)
     sizes, outcome = _size_fits(fitting, verdicts, stock.sizes), verdicts.outcomes[0]
     best, chosen = sizes_to_offer(fitting, verdicts, 0, stock.sizes)
@@ -101,7 +103,7 @@ def advice_for(fitting: Fitting, in_stock: Sequence[str] | None = None, skip: Co
         if outcome == "between_sizes":
             smaller, larger = sorted(sizes[:2], key=lambda size: pattern.batch.total_cloth[size.position])
             between = smaller.size, larger.size
-        parts = parts_of(fitting, verdicts.probability, best)
+        parts = parts_of(fitting, verdicts, best)
         reasons = reasons_for(fitting, best, sizes[0].probability) + sister_reason(pattern, best, chosen)
         summary = _summary(fitting, sizes, chosen, None if parts else between, bool(parts))
     return Advice(

@@ -11,8 +11,8 @@ from easefit.errors import InputError
 from easefit.fit.axes import axes_of, chosen_axes
 from easefit.fit.garment import AxisName
 from easefit.fit.pattern import Pattern, SizeBatch
-from easefit.fit.placement import place, preference_shift
-from easefit.fit.tuning import Tuning
+from easefit.fit.placement import place, preference_shift, unknown_length
+from easefit.fit.tuning import UNTUNED, Tuning
 from easefit.fit.usual_size import usual_size_positions
 from easefit.fit.wearer import Figures, Wearer, as_column
 from easefit.fit.wearing import Need, needs_of
@@ -116,6 +116,9 @@ def _with_no_body(pattern: Pattern, body: Body, tuning: Tuning, refusal: InputEr
         usual = usual_size_positions(pattern, body.usual_size, body.sex or pattern.garment.sex)
     if not (needs := needs_of(pattern, {}, usual, tuning)):
         raise refusal
+    is_enough = chosen_axes(pattern)[0].name in needs
+    if "length" in axes_of(pattern) and "length" not in needs:
+        needs |= needs_of(pattern, {"length": unknown_length(pattern)}, {}, UNTUNED)
     distance = np.zeros(len(pattern.garment.sizes))
     for name, axis in axes_of(pattern).items():
         at = needs[name].position if name in needs else np.median(axis.grades)
@@ -127,7 +130,6 @@ def _with_no_body(pattern: Pattern, body: Body, tuning: Tuning, refusal: InputEr
     figure = [cm + beyond * share for cm, share in zip(model.values(), need.axis.direction, strict=True)]
     cm, shares = as_column(dict(zip(model, figure, strict=True)))[:, 0].tolist(), need.axis.direction
     doubt, untold = [need.sd * share for share in shares], (False,) * len(figure)
-    is_enough = chosen_axes(pattern)[0].name in needs
     figures = Figures(
         cm, frozenset(), [], None, None, figure, untold, doubt, list(map(bool, shares)), is_enough
     )
@@ -137,10 +139,10 @@ def _with_no_body(pattern: Pattern, body: Body, tuning: Tuning, refusal: InputEr
 
 
 def _past_the_end(need: Need, preference: float) -> int:
-    """1 or −1 if she sent the largest or smallest size back, or usually wears one that is larger still."""
+    """1 or −1 if she sent the largest or smallest size back, or usually wears one that is beyond it."""
     axis, at = need.axis, need.position - preference
     if axis.name != "width" or any(order.outcome in ("kept", "waiting") for order in need.orders):
         return 0
     if at > axis.grades[-1] + 0.9 * axis.step:
         return 1
-    return -1 if need.orders and at < axis.grades[0] - 0.9 * axis.step else 0
+    return -1 if at < axis.grades[0] - (0.9 if need.orders else 1.6) * axis.step else 0

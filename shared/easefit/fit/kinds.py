@@ -11,7 +11,7 @@ from easefit.body.measurements import CHART_RANGES, POINTS, SHORTEST_ADULT
 from easefit.body.units import INCH
 from easefit.fit.garment import Chart, Point, middles
 from easefit.fit.usual_ease import category_of
-from easefit.size_names import parse_size
+from easefit.size_names import LETTERS, parse_size
 
 Kind = Literal["clothes", "children", "bra", "shoes", "tights"]
 
@@ -49,15 +49,15 @@ def named_ages(chart: Chart) -> list[tuple[float, float]] | None:
 
 def named_heights(chart: Chart) -> list[float] | None:
     """Europe names a child's size by the height in steps of 6 cm, and East Asia in steps of 10."""
-    if all(youth := [re.fullmatch(r"y(?:outh)?(\d?x*[sml])", parse_size(size).key) for size in chart.sizes]):
+    if all(youth := [re.fullmatch(rf"y(?:outh)?({LETTERS})", parse_size(size).key) for size in chart.sizes]):
         return [_YOUTH_M + _CM_A_LETTER * parse_size(match[1]).order for match in youth if match]
     if not all(re.fullmatch(r"(\d{2,3}[/-])?\d{2,3}( ?cm)?", size) for size in chart.sizes):
         return None
     heights = [float(re.findall(r"\d+", size)[-1]) for size in chart.sizes]
     steps = {b - a for a, b in pairwise(heights)}
-    is_european = steps <= {6, 12} and heights[0] % 6 == 2
-    is_asian = steps == {10} and heights[0] % 10 == 0
-    return heights if len(heights) > 2 and 50 <= heights[0] <= 140 and (is_european or is_asian) else None
+    is_european = steps <= {6, 12} and heights[0] % 6 == 2 and heights[0] <= 152
+    is_asian = steps == {10} and heights[0] % 10 == 0 and heights[0] <= 140
+    return heights if len(heights) > 2 and heights[0] >= 50 and (is_european or is_asian) else None
 
 
 def named_collars(chart: Chart) -> list[float] | None:
@@ -95,11 +95,19 @@ def leading_points(chart: Chart, kind: Kind, graded: Collection[Point]) -> list[
 
 
 def _is_for_children(chart: Chart) -> bool:
-    if "age" in chart.body or named_ages(chart):
+    if "age" in chart.body or named_ages(chart) or _is_named_by_heights(chart):
         return True
     for point, smallest in _SMALLEST_ADULT.items():
         if figures := middles(chart.body.get(point, [])):
             starts_small = point == "height" and min(figures) < SHORTEST_ADULT
             is_possible = min(figures) >= CHART_RANGES[point].body[0]  # or it is in the wrong unit
             return starts_small or (is_possible and median(figures) < smallest)
-    return bool(named_heights(chart))
+    return False
+
+
+def _is_named_by_heights(chart: Chart) -> bool:
+    """Sizes 92, 98 and 104 may also be a man's, whose heights and chests are then not a child's."""
+    heights, given = named_heights(chart), middles(chart.body.get("height", []))
+    if heights and given:
+        return abs(heights[0] - given[0]) < 10
+    return bool(heights and min(middles(chart.body.get("bust", [])), default=0) < _SMALLEST_ADULT["bust"])

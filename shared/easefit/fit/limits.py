@@ -17,13 +17,16 @@ _BEYOND: dict[tuple[Kind, Point], tuple[float, float, float, float]] = {
     ("shoes", "foot"): (0.8, 0, 1.65, 0),
     ("bra", "underbust"): (3, 0, 2.5, 0),
     ("bra", "bust"): (2.5, 0, 2.5, 0),
-    ("children", "height"): (1.5, 0.025, 0, 0.12),
+    ("children", "height"): (1.5, 0.025, 0, 0.08),
     ("children", "bust"): (3, 0.05, 0, 0.15),
-    ("children", "waist"): (3, 0.1, 0, 0.15),
-    ("children", "weight"): (1.5, 0.05, 0, 0.45),
-    ("tights", "height"): (10, 0, 20, 0),
-    ("tights", "weight"): (1.5, 0.06, 10, 0.1),
+    ("children", "waist"): (3, 0.06, 0, 0.15),
+    ("children", "weight"): (1.5, 0.03, 1.5, 0.2),
+    ("tights", "height"): (10, 0, 10, 0),
+    ("tights", "weight"): (1.5, 0.06, 5, 0.1),
 }
+# Where the larger need decides, a size is too large only if it is so everywhere, or this many times over.
+_FOR_ANOTHER_NEED = 3
+_TOO_SHORT = 8.0  # cm; a leg or a sleeve can be taken up, but not let down
 
 
 class Limits(NamedTuple):
@@ -66,17 +69,19 @@ def point_limits(
         over, share_over, under, share_under = _BEYOND[kind, point]
         top = np.where(np.isinf(high), low, high)
         above, below = over + share_over * top, np.maximum(under + share_under * top, gap + min(FADE, over))
-        below = below if is_lead or kind == "bra" else np.inf
         closes_at = unbounded
+        if kind in ("children", "tights"):
+            loose_under, below = low - below, _FOR_ANOTHER_NEED * below if is_lead else np.inf
     elif rule.kind == "girth":
         tight_over = high + rule.too + (np.maximum(model.top_ease, 0) if guessed else 0)
         loose_under = low - np.maximum(4 * rule.too if guessed else rule.too, gap + FADE)
     elif guessed:
         above = below = np.inf
     elif rule.kind == "length":
-        below = rule.limit
+        above, below = rule.limit if point == "height" else _TOO_SHORT, rule.limit
     if kind != "clothes" or all(POINTS[lead].kind != "girth" for lead in leads):
-        tight_over, loose_under = unbounded, -unbounded  # so the rule never applies
+        tight_over = unbounded  # so the rule never applies
+        loose_under = loose_under if kind in ("children", "tights") and leads else -unbounded
     return Limits(low, high, closes_at, high + above, low - below, tight_over, loose_under)
 
 

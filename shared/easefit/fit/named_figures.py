@@ -86,11 +86,19 @@ def _childrens_heights(chart: Chart) -> dict[Point, Figures]:
 
 def last_ages(chart: Chart) -> list[float]:
     """The age in years at which each size is outgrown, or nothing if the chart gives no ages."""
-    ages = [span(one) for one in chart.body.get("age", ())] or named_ages(chart) or []
+    ages = [span(one) for one in chart.body.get("age", ())] or named_ages(chart) or _numbered_ages(chart)
     highs = [(low or 0) + 1 if high is None else high for low, high in ages]
     starts = {low for low, high in ages if low != high}
     # "6M", and "4-5Y" before "5-6Y", end on the day. "5Y", and "4-5Y" before "6-7Y", last longer.
     return [max(high, _NEWBORN) if high < 2 or high in starts else high + 0.5 for high in highs]
+
+
+def _numbered_ages(chart: Chart) -> list[tuple[float, float]]:
+    """A US child's "8" or "S (6-7)" is an age, if the chart's heights agree."""
+    numbers = [list(map(float, re.findall(r"\d+", size))) for size in chart.sizes]
+    pairs = list(zip(numbers, middles(chart.body.get("height", [])), strict=False))
+    agree = all(each and each[-1] <= 20 and abs(height_at(each[-1], None) - cm) < 18 for each, cm in pairs)
+    return [(each[0], each[-1]) for each in numbers] if pairs and agree else []
 
 
 def _shirts(chart: Chart) -> dict[Point, Figures]:

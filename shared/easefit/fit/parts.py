@@ -7,10 +7,11 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from easefit.body.measurements import Floats
+from easefit.body.measurements import POINTS
 from easefit.fit.axes import Axis, chosen_axes
 from easefit.fit.fitting import Fitting
 from easefit.fit.pattern import Pattern
+from easefit.fit.verdict import Verdicts
 from easefit.size_names import parse_size
 
 PartName = Literal["waist", "length", "collar", "sleeve", "chest", "band", "cup", "size"]
@@ -40,11 +41,13 @@ class Part(msgspec.Struct, frozen=True, kw_only=True):
     text: str
 
 
-def parts_of(fitting: Fitting, probability: Floats, size: int) -> list[Part]:
-    """Empty unless sizes have two parts. `probability` is each size's."""
-    if len(axes := chosen_axes(fitting.pattern)) < 2:
-        return []
-    parts = []
+def parts_of(fitting: Fitting, verdicts: Verdicts, size: int) -> list[Part]:
+    """Empty unless the sizes' names have two parts. A German 98 is a long 50, but does not say so."""
+    pattern, probability, parts = fitting.pattern, verdicts.probability, list[Part]()
+    if len(axes := chosen_axes(pattern)) < 2 or not any(
+        parse_size(one).halves[1] for one in pattern.garment.sizes
+    ):
+        return parts
     for half, (axis, other) in enumerate((axes, axes[::-1])):
         # A cup depends on its band. A band does not depend on the cup, since the cup follows it.
         given = other.grade_of == other.grade_of[size] if axis.band else True
@@ -56,11 +59,16 @@ def parts_of(fitting: Fitting, probability: Floats, size: int) -> list[Part]:
             key=chances.__getitem__,
             default=None,
         )
-        value, chance = _value(fitting.pattern, axis, half, grade), float(chances[grade])
-        alternative = None if rival is None else _value(fitting.pattern, axis, half, rival)
+        value, chance = _value(pattern, axis, half, grade), float(chances[grade])
+        alternative = None if rival is None else _value(pattern, axis, half, rival)
         second = 0.0 if rival is None else float(chances[rival])
         name, basis = _name(axis, value), _basis(fitting, axis)
-        if rival is not None and second >= _RIVAL * chance:
+        if (
+            basis == "measured"
+            and abs(verdicts.slack[pattern.points.index(axis.point), size]) >= POINTS[axis.point].too
+        ):
+            said = f"{value}, the nearest there is"
+        elif rival is not None and second >= _RIVAL * chance:
             said = f"{value} or {alternative}" if grade < rival else f"{alternative} or {value}"
         else:
             said = f"{value}, {'surely' if chance >= _SURE else 'most likely'}"

@@ -13,7 +13,7 @@ from easefit.body.measurements import INDEX, POINTS, Floats
 from easefit.errors import invalid_field
 from easefit.fit.fit_model import UNMADE, FitModel, assumptions, fit_models
 from easefit.fit.garment import Garment, Point, Preference, Profile
-from easefit.fit.kinds import Kind, kind_of, leading_points
+from easefit.fit.kinds import Kind, has_bra_names, kind_of, leading_points
 from easefit.fit.limits import FADE, Limits, point_limits
 from easefit.fit.named_figures import has_lengths
 from easefit.size_names import parse_size
@@ -120,11 +120,12 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
     segments = max(map(len, profile.weights.values()))
     rows = [INDEX[model.measurement] for model in models.values()]
     columns, limits = [], []
+    judged_as = "clothes" if kind == "bra" and not has_bra_names(garment) else kind  # as a bralette is
     for point, model in models.items():
         shift = PREFERENCE_SHIFT[preference] * POINTS[point].grade
         fit = _fit_columns(garment, point, model, shift, profile)
         columns.append(fit | _profile_columns(profile, point, count, segments))
-        limits.append(point_limits(kind, point, model, leads, shift, fit["closes_at"]))
+        limits.append(point_limits(judged_as, point, model, leads, shift, fit["closes_at"]))
     batch = SizeBatch(
         rows=np.array(rows),
         just=np.array([POINTS[point].just for point in models], float),
@@ -151,9 +152,7 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
         batch=batch,
         limits=Limits(*map(np.array, zip(*limits, strict=True))),
         fade=_SHOES_FADE if kind == "shoes" else (FADE, 0),
-        label_edges=[
-            (POINTS[p].just, POINTS[p].too, *_loose_at(kind, p, m, p in forgiven)) for p, m in models.items()
-        ],
+        label_edges=[_label_edges(kind, p, model, p in forgiven) for p, model in models.items()],
         layout=(segments, *rows),
         named=_places_by_key(garment),
         assumed=assumptions(garment, models),
@@ -168,14 +167,15 @@ def _leads(garment: Garment, kind: Kind, models: dict[Point, FitModel]) -> tuple
     return tuple(dict.fromkeys([*leads, *(p for p in graded if p in weighed and POINTS[p].kind != "length")]))
 
 
-def _loose_at(kind: Kind, point: Point, model: FitModel, is_forgiven: bool) -> tuple[float, float]:
+def _label_edges(kind: Kind, point: Point, model: FitModel, is_forgiven: bool) -> tuple[float, ...]:
     """Where only the garment is given, its roominess may be the design, like a dropped shoulder."""
     rule, by_design = POINTS[point], model.assumed == "fit model"
+    tight = rule.just, max(rule.too, float(model.top_ease.min())) if by_design else rule.too
     if kind == "children" and point == "height":  # a size is for all those up to its height
-        return 2 * rule.just, 2 * rule.too
-    if is_forgiven and kind != "bra":
-        return math.inf if by_design or point == "weight" else rule.just, math.inf
-    return rule.just, 4 * rule.too if by_design else rule.too
+        return *tight, 2 * rule.just, 2 * rule.too
+    if (is_forgiven and kind != "bra") or (kind == "tights" and point == "weight"):
+        return *tight, math.inf if by_design or point == "weight" else rule.just, math.inf
+    return *tight, rule.just, 4 * rule.too if by_design else rule.too
 
 
 def stack(batches: Sequence[SizeBatch]) -> SizeBatch:

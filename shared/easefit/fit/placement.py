@@ -7,8 +7,8 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 
-from easefit.body.answers import Body, is_child
-from easefit.body.estimate import usable_photo
+from easefit.body.answers import Body
+from easefit.body.estimate import is_estimated_as_child, usable_photo
 from easefit.body.measurements import POINTS, Floats, Sex
 from easefit.body.surveys import HEIGHT, WEIGHT, sample
 from easefit.fit.axes import Axis, axes_of, doubt, position
@@ -29,6 +29,7 @@ _YOUNGEST = 20
 _BRA_FLATTERY = 0.9
 _FEWEST_BODIES = 20  # they give the mean gap from the scorer to 0.09 sizes
 _DOUBT_ELSEWHERE = 0.4  # how much of the other points' doubt counts once the leading ones are told
+_ANYONES_LENGTH = 5.0  # cm; about the sd of adults' inseams
 _WITH_PHOTO = 0.5  # how much of an estimate still rests on the surveys once there is a photo
 
 # Standard deviations in cm at the bust, set so that stated probabilities hold on the rentals before 2017.
@@ -96,7 +97,7 @@ def _default(
     sex: Sex = "female" if women > 0.5 else "male"
     label = worn_label_position(pattern, axis, sex, cm, age)
     has_bra = bool(body.bra and body.weight and axis.point == "bust")
-    if (label is None and not has_bra) or is_child(body):
+    if (label is None and not has_bra) or is_estimated_as_child(body, False):
         return 0, 0
     # A measured girth says more than what others of her build wear.
     if any(gauge.name in figures.told for gauge in axis.gauges if gauge.name not in ("height", "weight")):
@@ -137,18 +138,22 @@ def preference_shift(pattern: Pattern, axis: Axis) -> float:
     return PREFERENCE_SHIFT[pattern.preference] * POINTS[axis.point].grade
 
 
-@lru_cache(maxsize=4096)
 def typical_default(pattern: Pattern, name: AxisName) -> float:
     """The default for a shopper of ordinary build. It is what this chart's labels flatter by."""
+    return _typical(pattern, name).default if pattern.kind == "clothes" else 0.0
+
+
+def unknown_length(pattern: Pattern) -> Placement:
+    """For a shopper who named a width and nothing else."""
+    return msgspec.structs.replace(_typical(pattern, "length"), doubt=_ANYONES_LENGTH, reliance=1)
+
+
+@lru_cache(maxsize=4096)
+def _typical(pattern: Pattern, name: AxisName) -> Placement:
     sex: Sex = pattern.garment.sex or "female"
-    body = (
-        Body(sex=sex, weight=62, tape={"height": 165})
-        if sex == "female"
-        else Body(sex=sex, weight=82, tape={"height": 178})
-    )
-    if pattern.kind != "clothes":
-        return 0.0
-    return place(pattern, axes_of(pattern)[name], body, Wearer(body).figures(pattern)).default
+    weight, height = (62, 165) if sex == "female" else (82, 178)
+    body = Body(sex=sex, weight=weight, tape={"height": height})
+    return place(pattern, axes_of(pattern)[name], body, Wearer(body).figures(pattern))
 
 
 def own_spread(axis: Axis, doubt: FloatOrArray) -> FloatOrArray:

@@ -24,6 +24,7 @@ Code = Literal[
     "owned_size", "bra_size", "sister_size", "tall", "short", "no_fit",
 ]  # fmt: skip
 
+_BARELY = 0.25  # cm of room, with which a size is hardly wearable
 _WORTH_SAYING = 0.3  # in sizes
 _RUNS: dict[AxisName, tuple[Code, Code]] = {
     "width": ("runs_small", "runs_large"),
@@ -86,8 +87,8 @@ def no_fit_reason(fitting: Fitting, verdicts: Verdicts) -> SizeReason:
     """
     pattern, left = fitting.pattern, verdicts.room
     misfit = np.abs(verdicts.slack).sum(axis=0) * 1e-3  # chooses among sizes that fail equally
-    if is_small := bool((left.below_all >= 0).any()):
-        size = int(np.where(left.below_all >= 0, left.above_all - misfit, -np.inf).argmax())
+    if is_small := bool((left.below_all >= _BARELY).any()):
+        size = int(np.where(left.below_all >= _BARELY, left.above_all - misfit, -np.inf).argmax())
     else:
         size = int((left.below_all - misfit).argmax())
     at = int((left.above if is_small else left.below)[:, size].argmin())
@@ -99,7 +100,7 @@ def no_fit_reason(fitting: Fitting, verdicts: Verdicts) -> SizeReason:
         fault = f"not close at the {sentence.place(point, has_bust)}"
     if not fitting.has_body:
         fault = "be too small" if is_small else "be too large"
-    if is_small and (left.above_all >= 0).any():
+    if is_small and (left.above_all >= _BARELY).any():
         text = f"{name} would {fault}, and a size with room there would be too large elsewhere."
     else:
         text = f"The nearest, {name}, would {fault}."

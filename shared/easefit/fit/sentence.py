@@ -98,7 +98,8 @@ def _worst(worn: Sitting, be: str, do: str, is_advised: bool = False) -> str:
     faults = [
         (told, abs(label - JUST_FIT), label < JUST_FIT, -at)
         for at, (label, told) in enumerate(zip(worn.labels, worn.told, strict=True))
-        if label != JUST_FIT and (told or (worn.is_estimated and not (is_advised and label == JUST_FIT + 1)))
+        if label != JUST_FIT
+        and (told or label == 0 or (worn.is_estimated and not (is_advised and label == JUST_FIT + 1)))
     ]
     if not faults:
         return ""

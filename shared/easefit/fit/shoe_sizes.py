@@ -4,19 +4,25 @@ import re
 
 from easefit.body.measurements import Sex
 from easefit.body.units import INCH
+from easefit.size_names import CONTINENTAL, FULL_WIDTH
 
 _PARIS_POINT, _BARLEYCORN = 2 / 3, INCH / 3  # cm from one size to the next, in Europe and in the UK and US
-_CONTINENTAL = ("EU", "DE", "FR", "ES", "IT")
 _SIZE = re.compile(
-    r"(?P<before>[a-z]{2})? ?(?P<mark>[mw])? ?(?P<number>\d{1,3}(?:[.,]\d)?)(?P<fraction> ?½| [12]/[23])? ?"
+    r"(?P<before>[a-z]{2})? ?(?P<mark>[mw])? ?(?P<number>\d{1,3}(?:[.,]\d)?)"
+    r"(?P<fraction> ?[½⅓⅔]| [12]/[23])? ?"
     r"(?P<suffix>[cktymw]|cm|mm)? ?(?P<after>[a-z]{2})?"
 )
-_FRACTIONS = {"½": 1 / 2, "1/2": 1 / 2, "1/3": 1 / 3, "2/3": 2 / 3}
+_FRACTIONS = {"½": 1 / 2, "1/2": 1 / 2, "1/3": 1 / 3, "2/3": 2 / 3, "⅓": 1 / 3, "⅔": 2 / 3}
+_WIDTH = re.compile(r"(?<=[\d½]) ?(?:[abd]|\d?e+|(?:extra )?wide|narrow|medium|regular)$")
 
 
-def shoe_size(name: str) -> tuple[str | None, float, str] | None:
-    """The region, the number, and a letter such as the W of a woman's size or the C of a child's."""
-    text = re.sub(r"\beur\b", "eu", name.casefold().strip())
+def shoe_size(name: str, sex: Sex | None = None) -> tuple[str | None, float, str] | None:
+    """The region, the number, and a letter such as the W of a woman's size or the C of a child's.
+
+    A width is left out. After a woman's number an M is one, and after a man's a W is.
+    """
+    text = re.sub(r"\beur\b", "eu", _WIDTH.sub("", name.translate(FULL_WIDTH).casefold().strip()))
+    text = re.sub(r"(?<=\d) ?" + ("m$" if sex == "female" else "w$"), "", text) if sex else text
     text = re.sub(r"\b(?:women|ladies)['’]?s?", "w", text)
     text = re.sub(r"\bmen['’]?s?", "m", text)
     text = re.sub(r"^([mw]) ([a-z]{2})", r"\2 \1", " ".join(re.split(r"[ ()-]+", text)).strip())
@@ -24,19 +30,20 @@ def shoe_size(name: str) -> tuple[str | None, float, str] | None:
         return None
     number = float(match["number"].replace(",", ".")) + _FRACTIONS.get((match["fraction"] or "").strip(), 0)
     region = "JP" if match["suffix"] in ("cm", "mm") else match["before"] or match["after"]
+    region = region or ("EU" if 16 <= number < 100 else None)
     return region and region.upper(), number, match["mark"] or match["suffix"] or ""
 
 
 def foot_for(name: str, sex: Sex | None, for_children: bool = False) -> float | None:
     """In cm. None where the name could mean several lengths, as a bare 8 can."""
-    if not (size := shoe_size(name)):
+    if not (size := shoe_size(name, sex)):
         return None
     region, number, letter = size
     if number >= 100:  # Korea and China count millimetres
         return number / 10
     if region == "JP":
         return number
-    if region in _CONTINENTAL or (region is None and number >= 16):
+    if region in CONTINENTAL:
         return (number - 2) * _PARIS_POINT
     is_small = letter in ("c", "k", "t") or (for_children and letter != "y" and number > 5)
     sex = "female" if letter == "w" else "male" if letter == "m" else sex
@@ -47,3 +54,7 @@ def foot_for(name: str, sex: Sex | None, for_children: bool = False) -> float | 
     if region in ("US", "AU") and sex:
         return (number + (21 if sex == "female" else 22)) * _BARLEYCORN
     return None
+
+
+def european_size(foot: float) -> float:
+    return foot / _PARIS_POINT + 2

@@ -35,6 +35,8 @@ _INCHES_A_YEAR, _SURVEYED_AGE = 0.025, 38
 # The surveys took the sleeve round a raised and bent arm. By our reading of shirtmakers' tables, in which
 # a man of 180 cm wears a 34 or 35, that is this many cm longer than the label.
 _BENT_ARM = 4.0
+# Likewise, a woman of typical height wears a 30 in leg, 3 cm short of her crotch. Then its rise for a cm.
+_WOMANS_INSEAM = 76.2, 0.55
 # A US chart lies this many cm from the ordinary one, and grows by this many for each number. One that does
 # not say that it is a US chart must lie nearer, because UK sizes look the same and are about 6 cm smaller.
 _APART, _APART_UNSAID, _CM_A_NUMBER = (-10, 10), (-2.5, 10), (0.8, 3.2)
@@ -44,14 +46,16 @@ def worn_label_position(
     pattern: Pattern, axis: Axis, sex: Sex, body: Sequence[float], age: float
 ) -> float | None:
     """Where on this chart lies the label that people of this build wear. `body` is an estimate's median."""
-    height, scale = body[HEIGHT], label_scale(pattern, axis.name, sex)
+    height, scale, runs = body[HEIGHT], label_scale(pattern, axis.name, sex), pattern.garment.runs
     if (
         sex == "male" and axis.point == "inseam"
     ):  # an inseam is a label, whether or not the size is named by it
         label = interpolate(height, _HEIGHTS, _INSEAM_LABELS)
-        return interpolate(label, *scale) if scale else label * INCH + pattern.garment.runs.get("inseam", 0)
+        return interpolate(label, *scale) if scale else label * INCH + runs.get("inseam", 0)
+    if axis.point == "inseam":
+        return _WOMANS_INSEAM[0] + _WOMANS_INSEAM[1] * (height - TYPICAL_HEIGHT) + runs.get("inseam", 0)
     if "sleeve_back" in axis.leads:
-        return body[INDEX["sleeve_back"]] - _BENT_ARM + pattern.garment.runs.get("sleeve", 0)
+        return body[INDEX["sleeve_back"]] - _BENT_ARM + runs.get("sleeve", 0)
     if not scale:
         return None
     if sex == "female":

@@ -13,15 +13,18 @@ from easefit.body.bra import Bra, likely_bras, read_bra, readings
 from easefit.body.children import height_at
 from easefit.body.measurements import INDEX, Sex
 from easefit.errors import invalid_field
+from easefit.fit.axes import interpolate
 from easefit.fit.garment import Garment
 from easefit.fit.kinds import has_bra_names
 from easefit.fit.named_figures import last_ages
 from easefit.fit.pattern import Pattern
-from easefit.fit.shoe_sizes import foot_for, shoe_size
+from easefit.fit.shoe_sizes import european_size, foot_for, shoe_size
 from easefit.size_names import parse_size
 
 _SAME = 0.05  # cm
 _BIRTHDAY = 0.2  # cm; a child who has just turned seven takes 7-8Y rather than 6-7Y
+_NARROWEST_BAND = 65
+_ROUND_UP = 0.1  # cm of foot
 _FRENCH_BAND = 8  # cm; a French band's number is 15 above the underbust, and a European one's is level
 
 
@@ -122,7 +125,9 @@ def _notations(pattern: Pattern) -> list[str]:
 
 def _in_charts_notation(pattern: Pattern, name: str, field: str = "bra") -> Bra:
     found = readings(name)
-    bras = [found[notation] for notation in _notations(pattern) if notation in found][:1] or likely_bras(name)
+    likely = [found[notation] for notation in _notations(pattern) if notation in found]
+    # No French band is under 80, so a French shop's customer who says 75B means the European size.
+    bras = [bra for bra in likely if bra.band >= _NARROWEST_BAND][:1] or likely[:1] or likely_bras(name)
     if len(bras) > 1:
         raise invalid_field(
             field, f"that cup differs between the US and the UK; write US {name} or UK {name}."
@@ -149,32 +154,40 @@ def _bra(pattern: Pattern, name: str, source: Literal["bra", "usual_size"]) -> S
 
 def _foot(pattern: Pattern, body: Body, name: str) -> float:
     """Through the chart's own numbers of that region if it has them, or else through the standard."""
-    garment, size = pattern.garment, shoe_size(name)
-    numbered_for = garment.sex or _sex_of_numbers(garment)
-    other_sex = size and size[0] in ("US", "AU") and body.sex and numbered_for not in (None, body.sex)
+    garment = pattern.garment
+    sex, numbered_for = body.sex or garment.sex, garment.sex or _sex_of_numbers(garment)
+    size = shoe_size(name, sex)
+    other_sex = size and size[0] in ("US", "AU") and numbered_for and sex not in (None, numbered_for)
     if not other_sex and (places := pattern.places([name])):
         return _as_average(pattern, places)["foot"]
-    own: dict[float, float] = {}
-    # A chart may give the other sex's US numbers too, which then carry its letter.
-    hers = size and (
-        size[0],
-        size[2] or ({"female": "w", "male": "m"}[body.sex] if other_sex and body.sex else ""),
-    )
+    if size:
+        # A chart may give the other sex's US numbers too, which then carry its letter.
+        letter = size[2] or ("" if not other_sex else "w" if sex == "female" else "m")
+        if cm := _on_own_scale(pattern, size[0], letter, size[1]):
+            return cm
+    if not (cm := foot_for(name, sex, pattern.for_children)) or not 6 <= cm <= 38:
+        raise invalid_field(
+            "usual_size", f'say whose shoe size "{name}" is, as in "EU 39", "UK 6" or "US 8 W".'
+        )
+    cm = _on_own_scale(pattern, "EU", "", european_size(cm)) or cm
+    # Regions' sizes do not line up, and a conversion table gives the nearest, or of two the larger.
+    feet = [_as_average(pattern, {at})["foot"] for at in range(len(garment.sizes))]
+    return min(feet, key=lambda foot: abs(foot - cm - _ROUND_UP)) if min(feet) <= cm <= max(feet) else cm
+
+
+def _on_own_scale(pattern: Pattern, region: str | None, letter: str, number: float) -> float | None:
+    """The foot for a number, between or a little beyond those that the chart has for that region."""
+    garment, feet = pattern.garment, {}
     for at, label in enumerate(garment.sizes):
-        for each in map(shoe_size, (label, *garment.aliases.get(label, ()))):
-            if each and (each[0], each[2]) == hers:
-                own[each[1]] = _as_average(pattern, {at})["foot"]
-    if size and len(own) > 1:
-        numbers = sorted(own)
-        slope = (own[numbers[-1]] - own[numbers[0]]) / (numbers[-1] - numbers[0])
-        within = min(max(size[1], numbers[0]), numbers[-1])
-        if slope > 0 and abs(size[1] - within) <= 6:
-            return float(np.interp(within, numbers, [own[n] for n in numbers])) + slope * (size[1] - within)
-    if (cm := foot_for(name, body.sex or garment.sex, pattern.for_children)) and 6 <= cm <= 38:
-        # Regions' sizes do not line up, and a conversion table gives the nearest.
-        feet = [_as_average(pattern, {at})["foot"] for at in range(len(garment.sizes))]
-        return min(feet, key=lambda foot: abs(foot - cm)) if min(feet) <= cm <= max(feet) else cm
-    raise invalid_field("usual_size", f'say whose shoe size "{name}" is, as in "EU 39", "UK 6" or "US 8 W".')
+        for size in map(shoe_size, (label, *garment.aliases.get(label, ()))):
+            if size and (size[0], size[2]) == (region, letter):
+                feet[size[1]] = _as_average(pattern, {at})["foot"]
+    numbers = sorted(feet)
+    lengths = [feet[each] for each in numbers]
+    # Children's numbers begin again after 13, and are then no scale.
+    if len(feet) < 2 or lengths != sorted(lengths) or not numbers[0] - 6 <= number <= numbers[-1] + 6:
+        return None
+    return interpolate(number, numbers, lengths)
 
 
 def _sex_of_numbers(garment: Garment) -> Sex | None:

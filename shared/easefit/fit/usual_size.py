@@ -9,19 +9,19 @@ from easefit.errors import invalid_field
 from easefit.fit import ordinary_sizes as ordinary
 from easefit.fit.axes import Axis, axes_of, interpolate
 from easefit.fit.garment import AxisName
+from easefit.fit.matching import in_one_region, sizes_like
 from easefit.fit.pattern import Pattern
 from easefit.fit.size_labels import label_scale, trouser_label
 from easefit.fit.usual_ease import category_of
-from easefit.size_names import parse_size
+from easefit.size_names import CONTINENTAL, LETTERS, parse_size
 
 _FLATTERY = 2.0  # cm by which the women who wear a number are larger than the ordinary chart says
 _US_NUMBER_OF_M, _NUMBERS_A_LETTER = 8.0, 3.6  # by the weights of those who wear each
 _US_NUMBER_OF_0X, _NUMBERS_AN_X = 11.0, 4.0  # 1X is 14 to 16, and 2X is 18 to 20
 _JEANS_WAIST_OF_0, _NUMBERS_AN_INCH = 25, 2
 _CHEST_OF_M, _CM_A_LETTER = 99.0, 9.0
-_CONTINENTAL = ("EU", "DE", "FR", "ES", "IT")
 _FILLER = re.compile(r"(?i)\b(?:size|(?:wo)?men['’]?s|ladies)(?![a-z]):?")
-_LETTERS = re.compile(r"(?:us|uk|eu|au)?p?(\d?x*[sml])(?:[pt]|petite|tall|short|long)?")  # in a name's key
+_LETTERS = re.compile(rf"(?:us|uk|eu|au)?p?({LETTERS})(?:[pt]|petite|tall|short|long)?")  # in a name's key
 _SAME_NUMBERING = 4.5  # cm; a chart whose number lies this near the ordinary one numbers its sizes that way
 
 
@@ -31,9 +31,13 @@ def usual_size_positions(pattern: Pattern, typed: str, sex: Sex | None) -> dict[
     axes, runs = axes_of(pattern), pattern.garment.runs
     if places := _places(pattern, name, sex):
         # The chart's positions include how far this garment runs off, which an average one does not.
+        # A waist alone stands for all its lengths, and so says nothing of the length.
         return {
             axis.name: fmean(axis.centre(at) for at in places) - runs.get(axis.point, 0)
             for axis in axes.values()
+            if axis.name == "width"
+            or parse_size(name).halves[1]
+            or len({axis.grade_of[at] for at in places}) == 1
         }
     if pattern.kind in ("bra", "children", "shoes"):
         raise invalid_field("usual_size", f'"{typed}" is not one of this garment\'s sizes.')
@@ -50,13 +54,17 @@ def usual_size_positions(pattern: Pattern, typed: str, sex: Sex | None) -> dict[
 
 def _places(pattern: Pattern, name: str, sex: Sex | None) -> set[int]:
     """The chart's own sizes of that name, where one of the two may leave out the region."""
-    if places := pattern.places([name]):
+    if places := sizes_like(pattern, name):
         return places
-    size, regions = parse_size(name), {parse_size(one).region for one in pattern.garment.sizes}
-    if not size.region:
-        return pattern.places([f"{regions.pop()} {name}"]) if len(regions - {None}) == 1 else set()
+    if not (size := parse_size(name)).region:
+        regions, aliases = (
+            {parse_size(one).region for one in pattern.garment.sizes},
+            pattern.garment.aliases.values(),
+        )
+        regions = regions - {None} or {parse_size(one).region for names in aliases for one in names} - {None}
+        return in_one_region(pattern, [name]).get(name, set()) if len(regions) == 1 else set()
     number, width = ordinary.us_number(name), axes_of(pattern).get("width")
-    if size.region not in _CONTINENTAL or sex == "male" or number is None or not width:
+    if size.region not in CONTINENTAL or sex == "male" or number is None or not width:
         return set()
     expected = ordinary.position_of(width, ordinary.woman(number)) + pattern.garment.runs.get(width.point, 0)
     return {at for at in pattern.places(size.parts) if abs(width.centre(at) - expected) < _SAME_NUMBERING}
@@ -102,7 +110,7 @@ def _man(name: str, category: str) -> dict[str, float]:
         return ordinary.man_by_waist(waist) if 26 <= waist <= 60 else {}
     if number is None:
         return {}
-    if region in _CONTINENTAL and category == "shirt" and 36 <= number <= 47:  # a collar, in cm
+    if region in CONTINENTAL and category == "shirt" and 36 <= number <= 47:  # a collar, in cm
         return ordinary.man_by_neck(number)
     if region in ("EU", "DE", "IT"):  # half the chest in cm, for trousers too; a smaller one may be a collar
         return ordinary.man(2 * number) if 44 <= number <= 72 and number % 2 == 0 else {}

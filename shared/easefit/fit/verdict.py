@@ -18,6 +18,8 @@ Outcome = Literal["fits", "between_sizes", "nothing_fits", "need_more"]
 # The second size is a real rival when it is this likely, relative to the first: 40 against 60.
 _RIVAL = 2 / 3
 _IF_ESTIMATED = 0.03  # the most for a size that an estimated body cannot wear, since she may be unlike it
+_WORTH_NAMING = 0.15  # if no size is this likely to be wearable, nothing fits
+_SHOES_ROOM = 0.3  # cm inside its limit; a shoe that is any shorter is no stand-in for her own
 _PRECISION = 1e-12  # probabilities that agree to this count as equal
 
 
@@ -61,10 +63,9 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
         chances = size_chances(fittings, cost)
     before, past = np.array([_fade(one) for one in fittings]).T.repeat(counts, axis=1)
     has_doubt = (doubt * has_say).any(axis=0)
-    probability, wearable = (
-        _if_wearable(chances, ((margin + past) / (before + past)).clip(0, 1), counts),
-        margin >= 0,
-    )
+    wearability = ((margin + past) / (before + past)).clip(0, 1)
+    probability = _if_wearable(chances, wearability, counts)
+    wearable = (margin >= 0) & (np.maximum.reduceat(wearability, starts) >= _WORTH_NAMING)[garment]
     if has_doubt.any():
         probability = np.maximum(probability, np.minimum(chances, _IF_ESTIMATED * has_doubt))
         probability /= np.maximum(np.add.reduceat(probability, starts), 1)[garment]
@@ -94,7 +95,12 @@ def sizes_to_offer(
     best = verdicts.order[start] - start
     if best in stocked:
         return best, best
-    others = [size - start for size in verdicts.order[start : start + count]]
+    least = _SHOES_ROOM if fitting.pattern.kind == "shoes" else -1
+    others = [
+        size - start
+        for size in verdicts.order[start : start + count]
+        if verdicts.room.above_all[size] > least
+    ]
     return best, next(
         iter(_sisters(fitting, best, stocked) or [size for size in others if size in stocked]), None
     )

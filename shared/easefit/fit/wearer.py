@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import msgspec
 import numpy as np
 
-from easefit.body.answers import Body, has_evidence, is_child, is_minor, require_adult_figures
-from easefit.body.estimate import Estimate, estimate, usable_photo
+from easefit.body.answers import Body, has_evidence, require_adult_figures
+from easefit.body.estimate import Estimate, estimate, is_estimated_as_child, usable_photo
 from easefit.body.measurements import INDEX, POINTS, Floats, Sex
 from easefit.errors import InputError
 from easefit.fit.axes import axes_of
@@ -16,6 +16,7 @@ from easefit.fit.pattern import Pattern
 from easefit.fit.stated import Stated, stated_figures
 
 SHOPPERS_AGE = 35.0  # online shoppers are younger than the adults of a health survey
+_CHILDS_DOUBT = 0.25  # an age leaves a whole size in doubt, which is no reason to offer one that is two out
 # Any of these says enough of an adult's build to name a size of clothes.
 _OF_BUILD = frozenset(name for name, point in POINTS.items() if point.kind != "length") | {"waist_navel"}
 
@@ -57,7 +58,8 @@ class Wearer:
         covariance: list[list[float]] = []
         if not pattern.for_children:
             require_adult_figures(body)
-        by_age = is_child(body) or (pattern.for_children and is_minor(body))
+        as_child = is_estimated_as_child(body, pattern.for_children)
+        by_age = as_child and body.age is not None
         if (has_evidence(body) or by_age) and not pattern.measurements <= told:
             found, cm, covariance = self._estimate(body.sex or pattern.garment.sex, pattern.for_children)
         if stated := stated_figures(pattern, body, cm):
@@ -72,7 +74,9 @@ class Wearer:
         is_decided = all(pattern.models[point].measurement in told for point in leads)
         doubt, has_say = [], []
         for point, row, was_told in zip(pattern.points, pattern.rows, is_told, strict=True):
-            doubt.append(0.0 if was_told else math.sqrt(covariance[row][row]))
+            doubt.append(
+                0.0 if was_told else math.sqrt(covariance[row][row]) * (_CHILDS_DOUBT if as_child else 1)
+            )
             # What she told outranks an estimate, and an estimated length never rules a size out.
             counts = pattern.kind == "clothes" and not is_decided and POINTS[point].kind != "length"
             has_say.append(was_told or point in pattern.leads or counts)
@@ -83,8 +87,8 @@ class Wearer:
         """A height says little of an adult's width, and no build says enough of a foot or a cup."""
         body = self.body
         if pattern.kind in ("bra", "shoes"):
-            return pattern.measurements <= told
-        if is_decided or pattern.for_children or is_child(body):
+            return pattern.measurements <= told or (len(pattern.leads) > 1 and "bust" in told)
+        if is_decided or pattern.for_children or is_estimated_as_child(body, False):
             return True
         return bool(not _OF_BUILD.isdisjoint(told.union(*body.worn)) or body.bra or usable_photo(body))
 
