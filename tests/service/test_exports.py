@@ -215,6 +215,12 @@ def test_a_product_with_no_chart_is_not_taken_for_another_of_its_title(run, shop
     assert webhook(shop, "orders/create", other)["unknown_products"] == ["Vest / Red / M"]
 
 
+def test_a_sku_that_all_sizes_shared_does_not_name_the_last_in_stock(run, shop):
+    run("import", "Handle,Title,Type,Option1 Value,Variant SKU\nvest,Vest,Jacket A,S,V\n")
+    run("feedback", "Name,Lineitem name,Lineitem sku\n#1,Vest - L,V\n")
+    assert sold(shop, 1) == [("vest", "L", None)]
+
+
 def test_a_webhook_follows_a_products_type_unless_its_chart_was_named(run, shop):
     run("import", exports.SHOPIFY)
     run("import", "product,chart\nbikini,womens-tops\n")

@@ -92,8 +92,9 @@ def _score(
         len(title) * is_titled,
         is_offered,
     )
-    # Many shops give all the sizes of a product one SKU.
-    sku_tells = len({variant.values for variant in by_sku}) == 1
+    # Many shops give all of a product's sizes one SKU, and their export may list only the last in stock.
+    skus = {variant.sku for variant in listing.variants}
+    sku_tells = len(by_sku) == 1 and (len(skus) > 1 or not values)
     variants = by_id or (by_sku if sku_tells else [])
     return score, [
         one for some in (*(v.values for v in variants[:1]), values) for one in choices(listing, some)
