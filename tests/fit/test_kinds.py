@@ -192,6 +192,15 @@ def test_jeans_of_another_brand_that_fit_outrank_the_estimate():
     assert advise(make_pattern(JEANS), body).size == "W32 L30"
 
 
+def test_a_bra_of_another_brand_that_fits_gives_her_band_and_cup():
+    body = Body(worn=(worn_ranges(make_pattern(BRA), "80D", ""),))
+    assert advise(make_pattern(FRENCH_BRA), body).size == "95D"
+    assert (
+        advise(make_pattern(JAPANESE_BRA), Body(worn=(worn_ranges(make_pattern(BRA), "70C", ""),))).size
+        == "D70"
+    )
+
+
 def test_each_part_has_its_own_probability_and_reason():
     waist, length = (advice := ask(JEANS, waist="36.2in", height=184)).parts
     assert (waist.name, waist.value, waist.basis) == ("waist", "36", "measured")

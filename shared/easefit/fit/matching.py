@@ -5,7 +5,7 @@ import re
 from easefit.body.bra import likely_bras, readings
 from easefit.fit.named_figures import last_ages
 from easefit.fit.pattern import Pattern
-from easefit.fit.stated import bras_of
+from easefit.fit.usual_bra import bras_of
 from easefit.size_names import REGIONS, parse_size
 
 _LENGTHS = {"s": "short", "p": "short", "r": "regular", "l": "tall", "t": "tall"}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from operator import attrgetter
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,6 +102,14 @@ class Pattern:
             )
             body[model.measurement] = middle
         return body
+
+    def average_wearer(self, sizes: Iterable[int]) -> dict[str, float]:
+        """The body that wears these sizes in a garment that runs true."""
+        bodies, runs = [self.fit_model(size) for size in sizes], self.garment.runs
+        return {
+            model.measurement: fmean(body[model.measurement] for body in bodies) - runs.get(point, 0)
+            for point, model in self.models.items()
+        }
 
 
 def make_pattern(garment: Garment, preference: Preference = "regular") -> Pattern:

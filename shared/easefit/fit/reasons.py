@@ -13,7 +13,7 @@ from easefit.fit.fitting import Fitting
 from easefit.fit.garment import AxisName, Point
 from easefit.fit.pattern import Pattern
 from easefit.fit.placement import preference_shift
-from easefit.fit.stated import bras_of
+from easefit.fit.usual_bra import bras_of
 from easefit.fit.verdict import Verdicts
 from easefit.fit.wearing import Need
 from easefit.size_names import parse_size

@@ -11,7 +11,7 @@ from easefit.fit.fitting import Fitting
 from easefit.fit.limits import Room, joined, room
 from easefit.fit.pattern import HAIR, Flags, Indices, stack
 from easefit.fit.scorer import Scores, score
-from easefit.fit.stated import bras_of
+from easefit.fit.usual_bra import bras_of
 
 Outcome = Literal["fits", "between_sizes", "nothing_fits", "need_more"]
 
