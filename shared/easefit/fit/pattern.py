@@ -169,11 +169,16 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
 
 
 def _leads(garment: Garment, kind: Kind, models: dict[Point, FitModel]) -> tuple[Point, ...]:
-    """A profile of the garment's own weighs every point as it likes, so all its widths lead."""
+    """All the widths lead where the garment is described as in the fit paper, which weighs them all.
+
+    That is with a profile of its own, or with both the garment and its fit model at several points.
+    """
     graded = [point for point, model in models.items() if model.is_graded]
     leads = leading_points(garment, kind, graded) or leading_points(garment, kind, models)
-    weighed = garment.profile.weights if garment.profile and kind == "clothes" else {}
-    return tuple(dict.fromkeys([*leads, *(p for p in graded if p in weighed and POINTS[p].kind != "length")]))
+    widths = [point for point in graded if POINTS[point].kind != "length" and kind == "clothes"]
+    both = [point for point in widths if point in garment.body and point in garment.garment]
+    weighed = [*(garment.profile.weights if garment.profile else ()), *(both if len(both) > 1 else ())]
+    return tuple(dict.fromkeys([*leads, *(point for point in widths if point in weighed)]))
 
 
 def _label_edges(kind: Kind, point: Point, model: FitModel, is_forgiven: bool) -> tuple[float, ...]:
