@@ -23,6 +23,9 @@ _LENGTHS: tuple[Point, ...] = ("inseam", "height", "sleeve")  # the first that a
 # For a point that does not change with size: the trade's usual steps, in cm, at the bust and in length.
 _BUST_STEP, _LENGTH_STEP = 4.0, 5.0
 _SAME_WIDTH = 1.5  # cm at the bust, by which a petite or tall size may differ from its regular one
+# An estimate tells of the whole build, so being small there counts for this share of being large, at least.
+# With none, the rentals taken as tops get about 0.1 sizes larger advice, which is right 1 point less often.
+_OF_BUILD = 0.25
 _FAR = 300.0  # cm; how far a chart's grading is extended past its ends
 _UP_TO = 0.02  # cm, so that a child of exactly 140 takes 140
 
@@ -124,10 +127,11 @@ def position(axis: Axis, body: Sequence[float], told: Set[str] | None = None) ->
     if told is not None and (axis.larger_decides or axis.leads <= told):
         gauges = [gauge for gauge in gauges if gauge.name in told] or gauges[:1]
     spans = []
-    for _, row, positions, largest, smallest, _, tight, loose in gauges:
+    for name, row, positions, largest, smallest, _, tight, loose in gauges:
         needs = interpolate(body[row], largest, positions)
         allows = needs if smallest is largest else interpolate(body[row], smallest, positions)
-        spans.append((needs, allows, tight, loose))
+        is_estimated = told is not None and name not in told
+        spans.append((needs, allows, tight, max(loose, _OF_BUILD * tight) if is_estimated else loose))
     middle = (spans[0][0] + spans[0][1]) / 2
     if len(spans) == 1:
         return middle
