@@ -56,16 +56,24 @@ def _file(name: str) -> Content:
     return Content(data, headers)
 
 
-_compressed = cache(gzip.compress)
+@cache
+def _encodings(name: str) -> dict[str, bytes]:
+    """The smallest comes first. The scripts of a shop's page are built with a Brotli copy beside them."""
+    brotli = _PUBLIC / f"{name}.br"
+    return ({"br": brotli.read_bytes()} if brotli.exists() else {}) | {
+        "gzip": gzip.compress(_file(name).data)
+    }
 
 
 @handler.route("GET /web/{file+}", "public", 200, 304)
 def static_file(call: Call, file: str) -> Content:
     """A file of the widget or the console."""
-    found = _file(_existing(file))
+    name = _existing(file)
+    found = _file(name)
     if found.headers["etag"] in (call.header("if-none-match") or ""):
         call.status = 304
         return found._replace(data=b"")
-    if "gzip" in (call.header("accept-encoding") or ""):  # an HTTP API does not compress
-        return Content(_compressed(found.data), found.headers | {"content-encoding": "gzip"})
+    for encoding, data in _encodings(name).items():  # an HTTP API does not compress
+        if encoding in (call.header("accept-encoding") or ""):
+            return Content(data, found.headers | {"content-encoding": encoding})
     return found

@@ -8,6 +8,7 @@ from easefit.storage.catalog import NamedProduct, put_products
 from tests.fit.garments import SAMPLES
 from tests.service.feedback_shop import history, send
 from tests.service.test_imports import SHOPIFY
+from tests.web.shopify.store import Store
 from tests.web.test_widget import MARKUP, press
 
 
@@ -241,3 +242,14 @@ def test_a_request_that_lambda_throttles_is_sent_again(page, console):
     page.route("**/v1/store", lambda route: route.fulfill(**throttled), times=1)
     console("Set-up")
     expect(page.get_by_label("Shop domain")).to_be_visible()
+
+
+def test_set_up_gives_the_shopify_snippet_ready_to_paste(page, console, shop, accessible):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    console("Set-up")
+    press(page, "Copy the snippet")
+    expect(message(page)).to_have_text("Copied.")
+    snippet = Store(None, shop).snippet
+    assert page.evaluate("navigator.clipboard.readText()") == snippet
+    expect(page.get_by_label("Custom Liquid")).to_have_value(snippet)
+    accessible()

@@ -109,5 +109,13 @@ def test_her_clothes_her_shoes_and_a_childs_answers_are_kept_apart(page, stack):
     page.goto(stack.url)
     press(page, "Your size: M")
     press(page, "Forget me")
-    expect(dialog(page)).to_contain_text("Everything has been erased.")
+    expect(dialog(page)).to_contain_text("Your answers have been erased.")
     assert page.evaluate("localStorage.getItem('easefit:demo')") is None
+
+
+def test_a_babys_age_is_in_months_and_says_nothing_of_how_each_point_fits(page, stack):
+    ask(page, stack, "baby-bodysuit", {"Age months": "0"})
+    expect(based_on(page)).to_have_text("Age 0 months")
+    expect(dialog(page)).not_to_contain_text("Just right")
+    press(page, "Change my answers")
+    expect(page.get_by_label("Age years")).to_have_count(0)

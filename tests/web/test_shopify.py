@@ -4,7 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from easefit.local.serving import Server
+from easefit.records.listings import Listing, Variant
 from easefit.service.advice import tokens
+from easefit.service.catalogue.matching import index_of
+from easefit.storage import listings
 from easefit.storage.stores import get_store
 from tests.service.feedback_shop import event, send
 from tests.web.shopify.store import HERE, Store, Theme
@@ -184,10 +187,11 @@ def test_a_product_that_is_sold_out_in_her_size_is_not_offered_instead(page, sto
     expect(page.locator(".others")).to_have_text("there Medium")
 
 
-def test_a_customer_is_signed_in_liquid_and_gets_her_size_with_no_typing(page, store, shop):
-    send(shop, *(event(order=str(n), size="L", customer="her@shop.example") for n in range(3)))
+@pytest.mark.parametrize(("email", "known_as"), [("Her@Shop.example", "her@shop.example"), (None, "1")])
+def test_a_customer_is_signed_in_liquid_and_gets_her_size_with_no_typing(page, store, shop, email, known_as):
+    send(shop, *(event(order=str(n), size="L", customer=known_as) for n in range(3)))
     store.add("jacket-a", {"Size": ["S", "M", "L"]})
-    store.customer = {"id": 1, "email": "Her@Shop.example"}
+    store.customer = {"id": 1, "email": email}
     source = store.visit("/products/jacket-a").text()
     expect(button(page)).to_have_text("Your size: L")
     assert shop.merchant("GET", "/v1/store")["customer_secret"] not in source
@@ -202,3 +206,16 @@ def test_the_snippet_of_the_first_release_still_works(page, store, shop):
     press(page, "Choose Medium")
     values, properties = add_to_cart(page, store, ["Red", "Medium", "Midi"])
     assert (values[1], garment_of(shop, properties)) == ("Medium", "jacket-a")
+
+
+@pytest.mark.parametrize("listing", [Listing(platform_id="1"), Listing(variants=[Variant(sku="J-S")])])
+def test_a_product_with_a_translated_handle_is_found_by_its_id_or_sku(page, store, shop, listing):
+    listings.put_listings(shop.name, {"jacket-a": listings.StoredListing(listing)})
+    listings.add_keys(shop.name, index_of({"jacket-a": listing}))
+    store.add("jacke", {"Größe": ["S", "M", "L"]})
+    store.products["jacke"]["variants"][0]["sku"] = "J-S"
+    store.is_translated = True
+    store.visit("/products/jacke")
+    quiz(page)
+    press(page, "Choose M")
+    assert garment_of(shop, add_to_cart(page, store, ["M"])[1]) == "jacket-a"

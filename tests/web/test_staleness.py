@@ -100,7 +100,7 @@ def test_after_a_change_whose_advice_fails_no_size_is_shown(page, storefront, sh
     assert [detail["token"] for detail in page.evaluate("heard")] == [None]
     page.unroute(ADVICE)
     press(page, "Try again")
-    expect(title(page)).to_contain_text("Your size")
+    expect(title(page)).to_contain_text("Next best size" if change == "stock" else "Your size")
 
 
 def test_the_last_of_several_changes_in_flight_is_the_one_that_is_answered(page, storefront):
@@ -185,7 +185,7 @@ def test_a_reply_that_comes_after_she_is_forgotten_brings_nothing_back(page, sto
     reply = reading.fetch()
     button(page).click()
     press(page, "Forget me")
-    expect(dialog(page)).to_contain_text("Everything has been erased.")
+    expect(dialog(page)).to_contain_text("Your answers have been erased.")
     with page.expect_response(BODY):
         reading.fulfill(response=reply)
     press(page, "Size chart")

@@ -38,6 +38,15 @@ LOOK = """(element) => {
 }"""
 
 
+def test_a_shopify_pages_scripts_are_under_25_kb_together(page, stack):
+    sizes = []
+    for script in ("easefit.js", "shopify/theme.js"):
+        response = page.goto(f"{stack.url}/web/{script}")
+        assert response.body() == (HOME / "web/public" / script).read_bytes()
+        sizes.append(int(response.headers["content-length"]))
+    assert sum(sizes) <= 25_000
+
+
 def test_the_widget_is_small_and_cached(stack):
     response = requests.get(f"{stack.url}/web/easefit.js", timeout=10)
     assert len(gzip.compress(response.content)) <= 25_000 and response.headers["content-encoding"] == "gzip"
@@ -73,7 +82,7 @@ def test_a_remembered_shopper_is_advised_on_the_next_product_until_forgotten(pag
     page.get_by_role("button", name=re.compile("Your size")).click()
     assert len(kept(shop)) == 1
     press(page, "Forget me")
-    expect(dialog(page)).to_contain_text("Everything has been erased.")
+    expect(dialog(page)).to_contain_text("Your answers have been erased.")
     assert (kept(shop), page.evaluate("localStorage.length")) == ([], 0)
 
 
@@ -220,6 +229,10 @@ def test_numbers_are_taken_as_people_type_them_and_shown_as_they_were_understood
         ("5’ 7½”", "", "60 kg", "Height 5 ft 7.5 inWeight 132.3 lb"),
         ("５", "6,5", "121 lbs", "Height 5 ft 6.5 inWeight 121 lb"),
         ("66", "", "125", "Height 5 ft 6 inWeight 125 lb"),
+        ("5'6", "7", "125lb 8oz", "Height 5 ft 6 inWeight 125.5 lb"),
+        ("5.75", "", "125", "Height 5 ft 9 inWeight 125 lb"),
+        ("5", "2.5", "125", "Height 5 ft 2.5 inWeight 125 lb"),
+        ("1,70", "", "125", "Height 5 ft 6.9 inWeight 125 lb"),
         ("1m68", "", "126", "Height 5 ft 6.1 inWeight 126 lb"),
     ]:
         fill(page, {"Height ft": feet, "Height in": inches, "Weight lb": weight})
@@ -384,3 +397,15 @@ def test_an_unlikely_size_is_called_a_guess_and_no_point_is_called_just_right(pa
     expect(button(page)).to_have_text("Best guess: M")
     expect(dialog(page)).to_contain_text("only a guess")
     expect(dialog(page)).not_to_contain_text("Just right")
+
+
+def test_she_sees_that_she_is_remembered_and_comes_back_from_someone_else_to_her_size(page, storefront):
+    storefront()
+    quiz(page)
+    press(page, "Remember me for other products")
+    expect(page.get_by_role("status").filter(has_text="You are remembered")).to_be_in_viewport()
+    press(page, "Change my answers")
+    fill(page, {"Height cm": "185"})
+    press(page, "No, it is someone else")
+    press(page, "Back to my own answers")
+    expect(title(page)).to_have_text("Your size: M")

@@ -1,9 +1,13 @@
-/** Keeps a hidden field in a form, and removes it when there is no value. A form that is right is not touched. */
+const added = new WeakSet<Element>();
+
+/** Keeps a hidden field in a form. With no value, one that was added here goes, and the page's own is emptied. */
 export function setHiddenField(form: HTMLFormElement, name: string, value: string | null) {
   const field = form.querySelector<HTMLInputElement>(`input[name="${CSS.escape(name)}"]`);
-  if (!value) field?.remove();
-  else if (!field) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
-  else if (field.value !== value) field.value = value;
+  if (!field) {
+    if (value)
+      added.add(form.appendChild(Object.assign(document.createElement("input"), { type: "hidden", name, value })));
+  } else if (!value && added.has(field)) field.remove();
+  else if (field.value !== (value ?? "")) field.value = value ?? ""; // a needless write would set off `watchPage`
 }
 
 /** Calls back soon after anything on the page may have changed, until the function that it returns is called. */

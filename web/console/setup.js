@@ -12,8 +12,15 @@ const settingsOf = ({ origins = "", photos, approve_changes, usual_labels, holdo
   holdout: holdout / 100,
 });
 
+async function shopifySnippet(values) {
+  const response = await fetch("../shopify/easefit.liquid", { cache: "no-cache" });
+  if (!response.ok) throw new Error("The Shopify snippet could not be loaded. Please try again.");
+  return (await response.text()).replace(/API_URL|PUBLISHABLE_KEY|CUSTOMER_SECRET/g, (blank) => values[blank]);
+}
+
 export async function setupPage() {
   const { id, publishable_key: key, customer_secret: signer, connections, settings } = await api("GET", "store");
+  const snippet = await shopifySnippet({ API_URL: location.origin, PUBLISHABLE_KEY: key, CUSTOMER_SECRET: signer });
   const { domain = null, secrets = [] } = connections.shopify ?? {};
   const number = (label, name, max, value = settings[name]) =>
     field(label, name, { type: "number", min: 0, max, step: "any", required: true, value });
@@ -83,20 +90,25 @@ export async function setupPage() {
     card("Settings", settingsForm),
     card(
       "Shopify",
-      soft(
-        "Save ",
-        h("a", { href: "../shopify/easefit.liquid" }, "the snippet"),
-        " in your theme, and add this to the product page:",
+      h(
+        "label",
+        {},
+        "Paste this into a Custom Liquid block on the product page, below the variant picker",
+        h(
+          "textarea",
+          { readonly: true, rows: 8, spellcheck: "false", onfocus: ({ target }) => target.select() },
+          snippet,
+        ),
       ),
       h(
-        "pre",
-        {},
-        `{% render 'easefit', product: product, url: '${location.origin}', key: '${key}', secret: '${signer}' %}`,
+        "div",
+        { class: "row" },
+        button("Copy the snippet", () => navigator.clipboard.writeText(snippet).then(() => tell("Copied."))),
       ),
       soft(
         "The secret signs your customers’ emails, so that each gets her size from her orders. Shoppers never see it.",
       ),
-      soft("Send order, return, refund and privacy webhooks to:"),
+      soft("Send product, order, return, refund and privacy webhooks to:"),
       h("pre", {}, `${location.origin}/v1/webhooks/shopify?store=${id}`),
       secrets.length > 0 &&
         !domain &&

@@ -54,7 +54,8 @@ function SizePicker({ product, stock }: { product: Product; stock: string[] }) {
     <fieldset id="size" class="choices">
       <legend>{words.size}</legend>
       {product.sizes.map((size) => (
-        <label key={size}>
+        // A size that sells out gets a new button, as a disabled one that stayed checked would pass for a choice.
+        <label key={`${size} ${stock.includes(size)}`}>
           <input type="radio" name="size" value={size} required disabled={!stock.includes(size)} />
           {size}
         </label>

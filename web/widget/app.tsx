@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer } from "../base/answer.ts";
 import type { Page } from "./page.ts";
 import { optionsToMatch, valuesFor } from "./pickers/picker.ts";
-import { type Guide, useSession, type View, WidgetContext } from "./session.ts";
+import { type Advice, type Guide, useSession, type View, WidgetContext } from "./session.ts";
 import type { Shopper } from "./shopper.ts";
 import { Chart } from "./views/chart.tsx";
 import { Home, headline, needsAnswers } from "./views/home.tsx";
@@ -38,7 +38,7 @@ export function Widget(props: Props) {
     return () => void shopper.listeners.delete(listener);
   }, [shopper]);
   const language = useAnswer(page.language, (tag) => loadLanguage(page.api, tag)).value;
-  const guide = useAnswer({ options: optionsToMatch(page.picker), region: page.region }, (body) =>
+  const guide = useAnswer({ options: optionsToMatch(page.picker), region: page.region, item: page.item }, (body) =>
     shopper.call("post", "/v1/guides/{product}", { id: page.product, body }),
   ).value;
   return guide && language ? <Finder {...props} guide={guide} say={speaker(language)} /> : null;
@@ -50,8 +50,9 @@ function Finder({ page, shopper, emit, guide, say }: Props & { guide: Guide; say
   const dialog = useRef<HTMLDialogElement>(null);
   const [isOpen, setOpen] = useState(false);
   const person = `${shopper.state.id} ${slot}`;
-  const [place, setPlace] = useState<{ view: View; person: string; note?: string }>();
-  // A view and its drafts belong to one person.
+  const [place, setPlace] = useState<{ view: View; person: string; note?: string; about?: Advice }>();
+  // A view and its drafts belong to one person, and a note that names a size to the advice that it is about.
+  if (place && (place.person !== person || (place.about && place.about !== advice))) setPlace(undefined);
   const { view, note } = place?.person === person ? place : { view: "home" as const, note: undefined };
   const go = (view: View, note?: string) => setPlace({ view, note, person: `${shopper.state.id} ${slot}` });
 
@@ -88,7 +89,7 @@ function Finder({ page, shopper, emit, guide, say }: Props & { guide: Guide; say
     emit("select", detail);
     if (isSelected || !page.picker?.options.some(({ values }) => values.length > 1)) return;
     dialog.current?.showModal();
-    go("home", say("choose_yourself", { size: detail.names.join(", ") }));
+    setPlace({ view: "home", person, about: advice, note: say("choose_yourself", { size: detail.names.join(", ") }) });
   };
   const open = () => {
     if (error) session.retry();

@@ -24,6 +24,7 @@ class SizeFinder extends HTMLElement {
   #root = this.attachShadow({ mode: "open" });
   #unwatch?: () => void;
   #isDue = false;
+  #carrier?: [HTMLFormElement, string];
 
   constructor() {
     super();
@@ -71,8 +72,12 @@ class SizeFinder extends HTMLElement {
   };
 
   #carryToken() {
-    const form = pointedForm(this);
-    if (form) setHiddenField(form, this.getAttribute("token-field") ?? "easefit_token", this.token);
+    const [form, name] = [pointedForm(this), this.getAttribute("token-field") ?? "easefit_token"];
+    // A field that is no longer kept current must not keep its token.
+    if (this.#carrier && (this.#carrier[0] !== form || this.#carrier[1] !== name))
+      setHiddenField(...this.#carrier, null);
+    this.#carrier = form ? [form, name] : undefined;
+    if (form) setHiddenField(form, name, this.token);
   }
 }
 

@@ -1,7 +1,7 @@
 // The things that a shopper can be asked: their names, their boxes, and how an answer is read and shown.
 
 import { Refused } from "../base/api.ts";
-import { inBoxes, read, type Unit, unitOf } from "./quantities.ts";
+import { inBoxes, read, type Unit, unitOf, WORTH } from "./quantities.ts";
 import type { Guide, Session } from "./session.ts";
 import type { Field } from "./shopper.ts";
 
@@ -30,9 +30,14 @@ export function nameOf({ say, guide, profile }: Session, field: string) {
 
 export const unitName = ({ say }: Session, unit: Unit) => say.maybe(`unit_${unit}`) ?? unit;
 
-export function boxesOf({ units, guide }: Session, field: Field): [Unit, Unit?] {
-  if (field === "height" && units === "imperial") return ["ft", "in"];
-  return field === "age" && guide.kind === "children" ? ["y", "mo"] : [unitOf(field, units)];
+/** A baby's age is in months. */
+export const unitFor = ({ guide, units }: Session, field: string) =>
+  field === "age" && guide.chart.body.age?.every(([low]) => (low ?? 0) <= 2) ? "mo" : unitOf(field, units);
+
+export function boxesOf(session: Session, field: Field): [Unit, Unit?] {
+  if (field === "height" && session.units === "imperial") return ["ft", "in"];
+  const unit = unitFor(session, field);
+  return unit === "y" && session.guide.kind === "children" ? [unit, "mo"] : [unit];
 }
 
 /** What goes in a field's boxes for an answer. */
@@ -49,8 +54,11 @@ export function asAnswer(session: Session, field: Field, typed: string[]): strin
   // French and Spanish bands are numbered otherwise than the European ones that they look like.
   const isFrench = field === "bra" && /^(fr|es)/.test(session.say.language) && /^(1\d|[7-9])\d ?[a-z]+$/i.test(text);
   if (!isFigure(field)) return isFrench ? `FR ${text}` : text;
-  const figures = boxesOf(session, field).map((unit, at) => (typed[at]?.trim() ? read(field, typed[at], unit) : 0));
-  return Math.round(figures.reduce((sum, figure) => sum + figure) * 1000) / 1000;
+  const boxes = boxesOf(session, field);
+  const [first = 0, rest = 0] = boxes.map((unit, at) => (typed[at]?.trim() ? read(field, typed[at], unit) : 0));
+  // With 5'6 in the first box, the inches that the second still holds are those of an earlier answer.
+  const isWhole = first && !Number.isInteger(Math.round((first / WORTH[boxes[0]]) * 1000) / 1000);
+  return Math.round((first + (isWhole ? 0 : rest)) * 1000) / 1000;
 }
 
 /** An answer in words, as in "Height 5 ft 10 in". */
@@ -59,7 +67,7 @@ export function describe(session: Session, field: Field) {
   const answer = answers[field] ?? owns?.map(({ size }) => size).join(", ");
   const typed = asTyped(session, field, answer);
   const withUnit = (unit: Unit | undefined, at: number) =>
-    unit && typed[at] && typed[at] !== "0" ? `${typed[at]} ${unitName(session, unit)}` : [];
+    unit && typed[at] && (typed[at] !== "0" || typed.length < 2) ? `${typed[at]} ${unitName(session, unit)}` : [];
   const said = isFigure(field)
     ? boxesOf(session, field).flatMap(withUnit).join(" ") || 0
     : ((CHOICES[field] && session.say.maybe(`choice_${answer}`)) ?? answer);

@@ -16,6 +16,7 @@ export interface Page {
   api: string;
   key: string;
   product: string;
+  item?: Schema["OrderItem"];
   language: string;
   units?: Units;
   region?: string;
@@ -30,7 +31,7 @@ export interface Page {
 // biome-ignore format: a plain list
 export const ATTRIBUTES = [
   "api", "key", "product", "stock", "alternatives", "customer", "signature", "lang", "units", "region", "shopper",
-  "picker", "data-variants",
+  "picker", "token-field", "data-variants",
 ];
 const SERVED_FROM = (document.currentScript as HTMLScriptElement | null)?.src.replace(/\/web\/easefit\.js.*/, "");
 
@@ -55,6 +56,7 @@ export function readPage(widget: HTMLElement): Page | undefined {
     api: given("api") ?? SERVED_FROM ?? "",
     key: given("key") ?? "",
     product: given("product") ?? "",
+    item: platform && JSON.parse(given("data-item") ?? "null"),
     language: (widget.closest("[lang]")?.getAttribute("lang") || navigator.language).toLowerCase().replace("_", "-"),
     units: units === "metric" || units === "imperial" ? units : undefined,
     region: given("region")?.slice(0, 8),

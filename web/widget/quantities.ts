@@ -5,12 +5,24 @@ import { decimal } from "../base/format.ts";
 export type Units = "metric" | "imperial";
 
 // What each unit is worth in cm, kg or years.
-const WORTH = { cm: 1, mm: 0.1, m: 100, in: 2.54, ft: 30.48, kg: 1, lb: 0.45359237, st: 6.35029318, y: 1, mo: 1 / 12 };
+export const WORTH = {
+  cm: 1,
+  mm: 0.1,
+  m: 100,
+  in: 2.54,
+  ft: 30.48,
+  kg: 1,
+  lb: 0.45359237,
+  oz: 0.02834952,
+  st: 6.35029318,
+  y: 1,
+  mo: 1 / 12,
+};
 export type Unit = keyof typeof WORTH;
 
 const SPELLINGS: Record<"length" | "weight" | "age", Partial<Record<Unit, RegExp>>> = {
   length: { cm: /^cms?$/, mm: /^mm$/, m: /^m$/, in: /^(in|ins|inch|inches|"|'')$/, ft: /^(ft|feet|foot|')$/ },
-  weight: { kg: /^(kgs?|kilos?)$/, lb: /^(lbs?|pounds?)$/, st: /^(st|stones?)$/ },
+  weight: { kg: /^(kgs?|kilos?)$/, lb: /^(lbs?|pounds?)$/, oz: /^(oz|ounces?)$/, st: /^(st|stones?)$/ },
   age: { y: /^[yja]/, mo: /^m/ },
 };
 // The unit of the second number in 5'6, 1m68 or 9st 4.
@@ -37,10 +49,10 @@ const plain = (text: string) =>
 /** In cm, kg or years, and NaN if it cannot be read. A bare number is in `unit`. */
 export function read(field: string, typed: string | number, unit = unitOf(field, "metric")): number {
   let text = plain(String(typed));
-  // Nobody means tenths of a foot by 5.10, or is 1.68 cm or 66 feet tall.
-  if (unit === "ft") text = text.replace(/^(\d)[. -]+(\d+(?:\.\d+)?)(?: ?ft)?$/, "$1'$2");
+  // Nobody means tenths of a foot by 5.10, or is 1.68 cm, 1.68 feet or 66 feet tall.
+  if (unit === "ft") text = text.replace(/^(\d)[. -]+((?:0?\d|1[01])(?:\.\d+)?)(?: ?ft)?$/, "$1'$2");
   let bare: Unit | undefined = unit;
-  if (field === "height" && unit === "cm" && Number(text) < 3) bare = "m";
+  if (field === "height" && Number(text) < 3 && (unit === "cm" || (unit === "ft" && text.includes(".")))) bare = "m";
   if (unit === "ft" && Number(text) > 8) bare = Number(text) > 96 ? "cm" : "in";
   const spellings = Object.entries(SPELLINGS[field === "weight" || field === "age" ? field : "length"]);
   let total = text && !text.replace(TERM, "") ? 0 : Number.NaN;

@@ -32,7 +32,7 @@ export function useSession(page: Page, shopper: Shopper, guide: Guide, say: Say)
   const requestFor = (answers: Answers, id?: string): Request => {
     const hasAnswers = Object.keys(answers).length > 0;
     return {
-      product: page.product,
+      product: guide.product,
       ...(id ? { body_id: id } : hasAnswers && { body: answers }),
       // Her orders say nothing of someone else, and may be for another child than the one that she describes.
       customer: isOwn || (slot === "child" && !hasAnswers) ? page.customer : undefined,

@@ -34,6 +34,7 @@ class Store:
     def __init__(self, theme, shop):
         self.theme, self.products, self.cart = theme, {}, []
         self.customer, self.has_lists, self.has_footer_block = None, False, False
+        self.is_translated = False
         secret = shop.merchant("GET", "/v1/store")["customer_secret"]
         self.snippet = (HOME / "web/public/shopify/easefit.liquid").read_text("utf-8")
         for blank, value in {
@@ -80,6 +81,7 @@ class Store:
             else None
         )
         objects = {"customer": self.customer, "shop": {"address": {"country_code": "GB"}}}
+        objects["request"] = {"locale": {"primary": not self.is_translated}}
         snippet = LIQUID.from_string(self.snippet)
         page = self.theme.page(
             product=product,

@@ -5,6 +5,7 @@ export interface Control {
   label: string;
   isSelected: boolean;
   isSoldOut: boolean;
+  isDisabled: boolean;
   select(): void;
 }
 
@@ -31,6 +32,7 @@ function control(element: HTMLElement, label: Element, select = () => element.cl
     isSelected: element.matches(SELECTED),
     // Dawn has those words, hidden, in the label of every radio button.
     isSoldOut: isMarked(element) || isMarked(label) || (element === label && SOLD_OUT.test(text)),
+    isDisabled: element.matches(":disabled"),
     select,
   };
 }

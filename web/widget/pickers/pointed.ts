@@ -25,17 +25,22 @@ export function pointedPicker(widget: Element): Picker | undefined {
     places.map((place, at) => groups[place]?.controls.find(({ label }) => label === values[at]));
   return {
     options: groups.map(({ name, controls }) => ({ name, values: controls.map(({ label }) => label) })),
-    // A length that is marked as sold out is so only in the waist that is selected.
+    // A length that is marked as sold out is so only in the waist that is selected, if one is.
     isInStock: (places, values) => {
       const controls = controlsFor(places, values);
-      return !controls.some((one) => one?.isSoldOut && controls.every((other) => other === one || other?.isSelected));
+      const isElsewhere = (place: number, at: number) =>
+        groups[place]?.controls.some((one) => one.isSelected && one !== controls[at]);
+      return !controls.some(
+        (one, own) => one?.isSoldOut && !places.some((place, at) => at !== own && isElsewhere(place, at)),
+      );
     },
     // Choosing the first part may redraw the second, so the page is read again for each.
     select: (places, values) =>
       places.every((place, at) => {
         const control = groupsOf(pointedAt(widget))[place]?.controls.find(({ label }) => label === values[at]);
-        if (!control?.isSelected) control?.select();
-        return control;
+        if (!control || control.isDisabled) return false;
+        if (!control.isSelected) control.select();
+        return true;
       }),
   };
 }

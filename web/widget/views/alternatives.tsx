@@ -10,10 +10,10 @@ import { Button } from "./parts.tsx";
 const OFFERED = 3;
 const MOST_CHECKED = 8; // on Shopify, each costs two requests
 
-async function thoseThatFit({ shopper: { call }, page, request }: Session) {
+async function thoseThatFit({ shopper: { call }, page, request, guide: own }: Session) {
   const byId = new Map(page.alternatives.slice(0, 100).map((one) => [one.id, one]));
   const guideOf = (id: string, body: Schema["ProductPage"]) => call("post", "/v1/guides/{product}", { id, body });
-  const { alike } = await guideOf(page.product, { others: [...byId.keys()] });
+  const { alike } = await guideOf(own.product, { others: [...byId.keys()] });
   if (!alike.length) return [];
   const { product, in_stock, skip, ...asking } = request;
   const body = { ...asking, skip_unknown: true, products: alike.map((id) => ({ id, in_stock: byId.get(id)?.stock })) };

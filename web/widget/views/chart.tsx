@@ -1,7 +1,7 @@
 // The shop's own size chart, in the shopper's units.
 
-import { nameOf, unitName } from "../fields.ts";
-import { inBoxes, unitOf } from "../quantities.ts";
+import { nameOf, unitFor, unitName } from "../fields.ts";
+import { inBoxes } from "../quantities.ts";
 import { type Guide, useWidget } from "../session.ts";
 import { Button, Sheet, UnitSwitch } from "./parts.tsx";
 
@@ -31,13 +31,11 @@ function Table({ caption, columns }: { caption: string; columns: Guide["chart"][
   const { say, guide, units, label, advice } = session;
   const points = Object.keys(columns);
   if (!points.length) return null;
-  const isForBabies = columns.age?.every(([low]) => (low ?? 0) <= 2);
-  const unitAt = (point: string) => (point === "age" && isForBabies ? "mo" : unitOf(point, units));
   const cell = (point: string, ends: (number | null)[] = []) => {
     const write = (end: number) =>
       point === "height" && units === "imperial" && guide.kind !== "children"
         ? `${inBoxes(Math.round(end / 2.54) * 2.54, ["ft", "in"], say.language).join("′")}″`
-        : inBoxes(end, [unitAt(point)], say.language)[0];
+        : inBoxes(end, [unitFor(session, point)], say.language)[0];
     const [low, high] = ends.map((end) => (end == null ? undefined : write(end)));
     return low && high ? [...new Set([low, high])].join("–") : low ? `≥ ${low}` : high && `≤ ${high}`;
   };
@@ -51,7 +49,7 @@ function Table({ caption, columns }: { caption: string; columns: Guide["chart"][
             <th scope="col">{say("name_size")}</th>
             {points.map((point) => (
               <th scope="col" key={point}>
-                {nameOf(session, point)} <small>{unitName(session, unitAt(point))}</small>
+                {nameOf(session, point)} <small>{unitName(session, unitFor(session, point))}</small>
               </th>
             ))}
           </tr>

@@ -13,6 +13,11 @@ export function Footer({ children }: { children?: ComponentChildren }) {
   const { isForOther } = shopper.state;
   const [remembering, forgetting] = [useAction(), useAction()];
   const canRemember = canBeSaved(slot) && !profile.id && answered(session).length > 0;
+  // The focus and the scroll go to the top when the button goes, so that is where she is told.
+  const remember = async () => {
+    await shopper.remember(slot);
+    if (shopper.profile(slot).id) go("home", say("remembered"));
+  };
   const forget = async () => {
     await shopper.forget();
     go("home", say("forgotten"));
@@ -27,14 +32,14 @@ export function Footer({ children }: { children?: ComponentChildren }) {
         )}
       </div>
       {canRemember && (
-        <Button kind="plain" isBusy={remembering.isBusy} act={() => remembering.run(() => shopper.remember(slot))}>
+        <Button kind="plain" isBusy={remembering.isBusy} act={() => remembering.run(remember)}>
           {say("remember")}
         </Button>
       )}
       <Problem error={remembering.error ?? forgetting.error} />
       {(canRemember || profile.id) && (
         <p class="soft small">
-          <b role="status">{profile.id && `${say("remembered")} `}</b>
+          <b>{profile.id && `${say("remembered")} `}</b>
           {say("kept", { days: guide.body_days })}
         </p>
       )}

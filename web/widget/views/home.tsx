@@ -11,11 +11,12 @@ import { Tables } from "./chart.tsx";
 import { Footer } from "./footer.tsx";
 import { Button, Held, Options, Problem, Sheet } from "./parts.tsx";
 import { NextQuestion } from "./questions.tsx";
-import { isGuess, Result } from "./result.tsx";
+import { isGuess, isSecondBest, Result } from "./result.tsx";
 
 const FROM_ORDERS = ["kept_before", "returned_before", "ordered_before"];
 
 export function headline({ say, label, isOwn }: Session, advice: Advice) {
+  if (advice.size && isSecondBest(advice)) return say("next_best", { size: label(advice.size) });
   if (advice.size) return say(isGuess(advice) ? "guess" : isOwn ? "yours" : "theirs", { size: label(advice.size) });
   if (advice.outcome === "holdout") return say("choose_from_chart");
   if (advice.outcome === "need_more") return say("need_more");

@@ -128,10 +128,10 @@ export function Tape() {
 
 /** The size in which she already has this product. The API takes up to five such sizes. */
 export function Owned() {
-  const { say, guide, page, profile, label, answer, go } = useWidget();
+  const { say, guide, profile, label, answer, go } = useWidget();
   const action = useAction();
-  const others = profile.answers.owns?.filter(({ product }) => product !== page.product).slice(-4) ?? [];
-  const save = (size: string) => answer({ owns: [...others, { product: page.product, size }] }).then(() => go("home"));
+  const others = profile.answers.owns?.filter(({ product }) => product !== guide.product).slice(-4) ?? [];
+  const save = (size: string) => answer({ owns: [...others, { product: guide.product, size }] }).then(() => go("home"));
   return (
     <Sheet title={say("which_fits")}>
       <div class="options">

@@ -24,6 +24,9 @@ export function isGuess(advice: Advice) {
   return best.every((one) => one && one.probability < A_GUESS);
 }
 
+/** The best size is out of stock, and another is advised. */
+export const isSecondBest = ({ size, best_size }: Advice) => Boolean(size && best_size && size !== best_size);
+
 function chance({ say }: Session, probability: number) {
   const shown = percent(Math.min(Math.max(probability, 0.01), 0.99), say.language);
   return probability < 0.01 ? `<${shown}` : shown;
@@ -58,10 +61,9 @@ export function Result({ advice }: { advice: Advice }) {
     </>,
   ];
   const [smaller, larger] = advice.between?.map(label) ?? [];
-  const { best_size: best } = advice;
-  const isSecondBest = advised && best && best !== advice.size;
+  const isBest = advised && !isSecondBest(advice);
   const notes = [
-    isSecondBest && say("instead", { size: label(best) }),
+    isSecondBest(advice) && say("instead", { size: label(advice.best_size ?? "") }),
     advice.between?.every((size) => sizeOf(advice, size)?.in_stock) &&
       !advice.parts?.length &&
       !isGuess(advice) &&
@@ -69,19 +71,20 @@ export function Result({ advice }: { advice: Advice }) {
     advised && isGuess(advice) && say("only_a_guess"),
     ...advice.notices.map((notice) => notice.code !== "unknown_size" && explain(session, notice)),
   ];
-  // With only a usual size or her orders to go by, nothing is known of how each point will sit.
-  const knowsBody = answered(session).some((field) => isFigure(field) || field === "bra") && !isGuess(advice);
+  // With only an age, a usual size or her orders to go by, nothing is known of how each point will sit.
+  const knowsBody =
+    answered(session).some((field) => (isFigure(field) && field !== "age") || field === "bra") && !isGuess(advice);
   const aliases = advised && guide.names[advised.size]?.slice(1).filter((name) => name !== label(advised.size));
   return (
     <>
-      {advised && !isSecondBest && !advice.parts?.length && (
+      {isBest && !advice.parts?.length && (
         <div>
           <progress value={advised.probability} aria-hidden="true" />
           <p class="soft">{say("sure", { chance: chance(session, advised.probability) })}</p>
         </div>
       )}
       {aliases && aliases.length > 0 && <p class="soft">{say("also", { names: aliases.join(", ") })}</p>}
-      {advised && !isSecondBest && advice.parts?.map((part) => <Part key={part.name} part={part} />)}
+      {isBest && advice.parts?.map((part) => <Part key={part.name} part={part} />)}
       {advice.reasons.map((reason) => reasonText(session, reason)).map((text) => text && <p key={text}>{text}</p>)}
       {[...new Set(notes)].map(
         (note) =>
@@ -137,7 +140,7 @@ function Points({ size }: { size: Size }) {
   return (
     <>
       <div class="fit">
-        {!["shoes", "children"].includes(guide.kind) && <Figure points={size.points} />}
+        {["clothes", "bra"].includes(guide.kind) && <Figure points={size.points} />}
         <ul aria-label={`${say("name_size")} ${session.label(size.size)}`}>
           {points.map(([point, { label }]) => (
             <li key={point} class="split">

@@ -8,8 +8,10 @@ from msgspec import Meta
 from easefit.fit.garment import Category, Figures, Garment, span
 from easefit.fit.kinds import Kind, kind_of
 from easefit.fit.usual_ease import category_of
+from easefit.records.listings import OrderItem
 from easefit.service.advice.pickers import PageOption, Picker, read_picker
 from easefit.service.catalogue import cache
+from easefit.service.catalogue.matching import Matcher
 from easefit.storage.catalog import ProductId
 from easefit.storage.stores import Store
 
@@ -25,6 +27,7 @@ class ProductPage(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     options: Annotated[list[PageOption], Meta(max_length=4)] = []
     region: Annotated[str, Meta(max_length=8, description="Whose bare numbers are, as in UK.")] | None = None
     others: Annotated[list[ProductId], Meta(max_length=100)] = []
+    item: Annotated[OrderItem | None, Meta(description="The platform's ids, for a translated handle.")] = None
 
 
 class PlainChart(msgspec.Struct, frozen=True):
@@ -37,6 +40,7 @@ class PlainChart(msgspec.Struct, frozen=True):
 class SizeGuide(msgspec.Struct, frozen=True, kw_only=True):
     """What a page needs before it asks anything."""
 
+    product: Annotated[str, Meta(description="Its id in the catalogue, which `item` may have led to.")]
     sizes: list[str]
     names: dict[str, list[str]]  # each size's label and aliases
     points: list[str]
@@ -52,10 +56,13 @@ class SizeGuide(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def size_guide(store: Store, product: str, page: ProductPage) -> SizeGuide:
+    if page.item and not cache.live_products(store.id, [product]):
+        product = Matcher.of_store(store.id, [page.item], []).match(page.item).product or product
     pattern = cache.find(store.id, product).pattern()
     garment = pattern.garment
     others = cache.live_products(store.id, [other for other in page.others if other != product])
     return SizeGuide(
+        product=product,
         sizes=garment.sizes,
         names={size: [size, *garment.aliases.get(size, ())] for size in garment.sizes},
         points=list(pattern.points),
