@@ -367,3 +367,11 @@ def test_a_ranking_sizes_each_kind_from_what_suits_it():
 def test_a_shoe_chart_of_two_columns_is_not_taken_for_a_list(heading):
     text = f"Shoe size,{heading}\n36,225-231\n37,232-238\n38,239-245\n39,246-251\n40,252-258\n"
     assert ask(read_chart(text.encode(), "shoes.csv").garment, foot=24.2).size == "38"
+
+
+def test_a_stretchy_size_that_is_too_tight_everywhere_is_not_advised():
+    assert ask(replace(TEE, cut="regular", stretch=15), sex="male", height=180, weight=200).size is None
+
+
+def test_a_waist_alone_is_asked_for_a_height():
+    assert ask(JEANS, usual_size="32").next_question.field == "height"

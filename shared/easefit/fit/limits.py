@@ -73,7 +73,7 @@ def point_limits(
         if kind in ("children", "tights"):
             loose_under, below = low - below, _FOR_ANOTHER_NEED * below if is_lead else np.inf
     elif rule.kind == "girth":
-        tight_over = high + rule.too + (np.maximum(model.top_ease, 0) if guessed else 0)
+        tight_over = high + (np.maximum(model.top_ease, rule.too) if guessed else rule.too)
         loose_under = low - np.maximum(4 * rule.too if guessed else rule.too, gap + FADE)
     elif guessed:
         above = below = np.inf

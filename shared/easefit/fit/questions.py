@@ -82,6 +82,10 @@ def next_question(fitting: Fitting, probability: float, skip: Collection[str]) -
         first = _FIRST["children" if of_a_child and pattern.kind != "shoes" else pattern.kind]
         if not fitting.too_little:  # then only the best answers are worth her time
             first = first[:1] if of_a_child else first[:2]
+        if not fitting.too_little and any(
+            need.reliance and not (need.orders or need.from_usual_size) for need in needs[1:]
+        ):
+            first = ("height", *first)  # she has named a width, and nothing tells of the length
         ask = next((ask for ask in first if ask not in closed), None)
         rise = math.prod(_rise_from(need, _BUILD_SD * need.axis.step) for need in needs)
         gains = {ask: rise} if ask else {}
