@@ -66,6 +66,15 @@ CASES = {
         "Size,70,75\nUnderbust (cm),68-72,73-77\nCup A,82-84,87-89\nCup B,84-86,89-91\nCup C,86-88,91-93",
         BRAS,
     ),
+    "bands after cups that run backwards": (
+        "C,B,A,Underbust (cm),Band\n86-88,84-86,82-84,68-72,70\n91-93,89-91,87-89,73-77,75",
+        BRAS,
+    ),
+    "bands after cups": ("A,B,C,Underbust (cm)\n82-84,84-86,86-88,68-72\n87-89,89-91,91-93,73-77", BRAS),
+    "cups that run backwards": (
+        "Underbust (cm),C,B,A\n68-72,86-88,84-86,82-84\n73-77,91-93,89-91,87-89",
+        BRAS,
+    ),
     "no bands": (
         "Unterbrustumfang;Cup A;Cup B;Cup C\n68-72;82-84;84-86;86-88\n73-77;87-89;89-91;91-93",
         BRAS,

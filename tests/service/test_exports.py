@@ -64,7 +64,7 @@ def test_products_get_charts_from_their_descriptions_types_and_categories(run, s
     assert (done["products"], done["mapped"], done["charts"]) == (7, 4, 3)
     assert [(one["count"], one["group"]) for one in done["unmapped"]] == [
         (2, "of type Swimwear"),
-        (1, "with no sizes"),
+        (1, "of type Gift card"),
     ]
     found = charts(shop)
     assert (found["vest"], found["chino"]) == ("womens-tops", "jeans")
@@ -95,6 +95,52 @@ def test_rules_are_kept_for_later_products_and_a_mapping_by_hand_wins(run, shop,
         "womens-tops",
         "jacket-a",
     ]
+
+
+def test_the_default_goes_to_all_but_gift_cards_with_a_warning_where_there_are_no_sizes(run, shop):
+    export = "Handle,Title,Option1 Name,Option1 Value,Gift Card\nshirt,Shirt,Title,Default Title,FALSE\n"
+    export += "treat,A treat,Amount,25,TRUE\nbon,Carte-cadeau,Montant,50,\ntee,Gift Card Tee,Size,S,\n"
+    ran = run("import", export, "--default-chart", "womens-tops.csv")
+    assert {"shirt", "treat", "bon", "tee"} & charts(shop).keys() == {"shirt", "tee"}
+    assert "show no sizes: 1, such as shirt." in ran.err
+
+
+def test_a_product_with_no_title_is_not_lost_in_silence(easefit, tmp_path):
+    (file := tmp_path / "export").write_text("Handle,Title,Option1 Value\nvest,Vest,S\nrobe,,S\n")
+    ran = easefit("import", file, "--dry-run")
+    assert ran.status == 2 and 'row 3, "Title": no row of "robe"' in ran.err
+
+
+def test_only_a_description_that_looks_like_a_chart_is_reported_as_unread(run):
+    table = "<table><tr><th><th><th>M<th>L<tr><th>Chest<td>36-38<td>39-41<td>42-44</table>"
+    specifications = "<p>Width: 0.3 in</p><p>Length: 12 in</p><p>Chest: 1 in</p>"
+    ran = run("import", f"Handle,Title,Description,Option1 Value\na,A,{table},S\nb,B,{specifications},S\n")
+    assert "not used: 1" in ran.err and "36-38 has no heading; name its size." in ran.err
+
+
+@pytest.mark.parametrize(
+    ("options", "size"),
+    [
+        ("Length,32,Waist,29", None),
+        ("Length,32,Waist,30", "30"),
+        ("Size,36,Colour,30", None),
+        ("Colour,30,Size,32", "32"),
+        ("Colour,Red,Length,32", "32"),
+    ],
+)
+def test_a_length_or_a_colour_is_not_taken_for_the_size(run, shop, tmp_path, options, size):
+    (tmp_path / "Jeans.csv").write_text("Men's body measurements (cm)\nSize,Waist\n30,76\n32,81\n")
+    headings = "Handle,Title,Type,SKU,Option1 Name,Option1 Value,Option2 Name,Option2 Value"
+    run("import", f"{headings}\nslim,Slim,Jeans,A,{options}\n")
+    run("feedback", f"order,sku,item\n1,A,\n2,,Slim - {' / '.join(options.split(',')[1::2])}\n")
+    assert sold(shop, 1) == sold(shop, 2) == ([("slim", size, None)] if size else [])
+
+
+def test_a_sku_outranks_another_products_id_and_unread_columns_are_named(run, shop):
+    export = exports.WOOCOMMERCE.replace("V-S", "5") + "5,simple,,Scarf,1,Women's > Tops,,,\n"
+    run("import", export)
+    assert "ignored: Customer" in run("feedback", "order,sku,Customer\n1,5,Her Name\n").err
+    assert sold(shop, 1) == [("7", "S", None)]
 
 
 def test_a_rule_needs_a_condition_and_a_garment_that_stays(shop):
@@ -229,8 +275,10 @@ def test_a_webhook_follows_a_products_type_unless_its_chart_was_named(run, shop)
     assert (charts(shop)["vest"], charts(shop)["bikini"]) == ("jacket-b", "womens-tops")
 
 
-def test_a_backtest_takes_the_exports_with_no_server(easefit, tmp_path):
-    files = {"products": exports.SHOPIFY, "orders": exports.ORDERS, "returns": exports.RETURNS}
+@pytest.mark.parametrize("order", [1001, ORDER])
+def test_a_backtest_takes_the_exports_with_no_server(easefit, tmp_path, order):
+    returns = exports.RETURNS.replace(",1001,", f",{order},")
+    files = {"products": exports.SHOPIFY, "orders": exports.ORDERS, "returns": returns}
     files["orders"] += f"#1004,her@shop.example,paid,{ago(5)[:10]},Vest - Red / M,,fulfilled,,,\n"
     for name, text in (files | {"tops.csv": exports.TOPS}).items():
         (tmp_path / name).write_text(text)

@@ -68,7 +68,7 @@ def add_catalogue_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules", type=Path, metavar="FILE", help="charts by type, category, vendor, tag or title"
     )
-    parser.add_argument("--default-chart", metavar="CHART", help="for any other product that has sizes")
+    parser.add_argument("--default-chart", metavar="CHART", help="for every other product but a gift card")
     add_chart_options(parser)
 
 
@@ -97,7 +97,7 @@ def load_catalogue(
             f"Charts in descriptions that were not used: {len(described.unread)}",
             *described.unread[:_MOST_NOTES],
         )
-    _warn_of_other_sizes(listed, charts.garments)
+    _warn_of_sizes(listed, charts.garments)
     files = [*charts.files.values(), *(file for id, file in described.files.items() if id not in stored)]
     return Catalogue(listed, rules, files, charts.garments | described.garments, charts.notes)
 
@@ -105,7 +105,7 @@ def load_catalogue(
 def unmapped_lines(groups: list[Unmapped]) -> list[str]:
     if not groups:
         return []
-    lines = [f"{sum(group.count for group in groups)} products have no chart, and were left out."]
+    lines = [f"Products that have no chart, and were left out: {sum(group.count for group in groups)}"]
     lines += [
         f"  {group.count} {group.group} ({', '.join(group.examples)}). {group.next_step}"
         for group in groups[:_MOST_GROUPS]
@@ -115,16 +115,22 @@ def unmapped_lines(groups: list[Unmapped]) -> list[str]:
     return [*lines, "Give rules with --rules FILE, and a default with --default-chart CHART."]
 
 
-def _warn_of_other_sizes(products: list[ListedProduct], garments: dict[str, Garment]) -> None:
+def _warn_of_sizes(products: list[ListedProduct], garments: dict[str, Garment]) -> None:
     patterns = {name: make_pattern(garment) for name, garment in garments.items()}
     others = [
         f"{one.id} ({one.garment})"
         for one in products
         if one.listing and one.garment in patterns and not has_a_size_of(patterns[one.garment], one.listing)
     ]
-    if others:
-        examples = ", ".join(others[:_MOST_NOTES])
-        warn(f"Products whose chart has none of their sizes: {len(others)}, such as {examples}.")
+    sizeless = [
+        one.id for one in products if one.source == "default" and one.listing and not one.listing.has_sizes
+    ]
+    for which, names in (
+        ("whose chart has none of their sizes", others),
+        ("that took the default chart and show no sizes", sizeless),
+    ):
+        if names:
+            warn(f"Products {which}: {len(names)}, such as {', '.join(names[:_MOST_NOTES])}.")
 
 
 def _read_rules(path: Path, charts: "_Charts", default: str | None) -> Rules:

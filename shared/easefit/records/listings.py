@@ -18,6 +18,7 @@ Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 
 _SIZE = re.compile(rf"\b(?:{table('options')['size']})\b")
 _SECOND_PART = re.compile(rf"\b(?:{table('options')['second_part']})\b")
+_GIFT_CARD = re.compile(rf"\b(?:{table('options')['gift_card']})\b")
 
 
 class Variant(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -48,19 +49,35 @@ class Listing(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, omit_def
             return not self.single
         return any(map(is_size_option, self.options)) or any(map(is_size, values))
 
+    @property
+    def is_gift_card(self) -> bool:
+        names = (" ".join(words_of(name)) for name in (self.title, self.type, *self.categories))
+        return any(map(_GIFT_CARD.search, names)) and not any(map(is_size_option, self.options))
+
     def ordered(self, values: Sequence[str]) -> Sequence[str]:
-        """A line's values, given for all the options or for those of its size, in a variant's order."""
-        for names in (self.options, list(filter(is_size_option, self.options))):
-            if len(names) == len(values):
-                return _second_part_last(zip(names, values, strict=True))
-        return values
+        """A line's values in a variant's order."""
+        names = self._options_of(values)
+        return _second_part_last(zip(names, values, strict=True)) if names else values
+
+    def sizes_in(self, values: Sequence[str]) -> Sequence[str]:
+        """Those of a variant's values that may be a size alone, as a length of 32 or a medium wash is not."""
+        named = zip(sorted(self._options_of(values), key=is_second_part), values, strict=False)
+        firsts = [(name, value) for name, value in named if not is_second_part(name)]
+        sizes = [value for name, value in firsts if is_size_option(name)] or [value for _, value in firsts]
+        return sizes if any(map(is_size, sizes)) else values
+
+    def _options_of(self, values: Sequence[str]) -> list[str]:
+        """Values are given for all the options, or for those of the size."""
+        both = (self.options, list(filter(is_size_option, self.options)))
+        return next((names for names in both if len(names) == len(values)), [])
 
     def add(self, options: Iterable[tuple[str, str]], sku: str = "", id: str = "") -> None:
         """Adds a variant from its options' names and values."""
         given = [(name, value) for name, value in options if value]
         if [value for _, value in given] == ["Default Title"]:
             given, self.single = [], True
-        self.options += [name for name, _ in given if name and name not in self.options]
+        known = set(map(name_key, self.options))
+        self.options += [name for name, _ in given if name and name_key(name) not in known]
         if (given or sku or id) and len(self.variants) < MAX_VARIANTS:
             self.variants.append(Variant(_second_part_last(given), sku, id))
 

@@ -38,6 +38,7 @@ _SHOPIFY = Layout(
         "type": ("Type", "Custom Product Type", "Product type"),
         "tags": ("Tags",),
         "sku": ("Variant SKU", "SKU"),
+        "gift_card": ("Gift Card",),
     }
     | {f"{part}{n}": (f"Option{n} {part}",) for n in _SHOPIFY_OPTIONS for part in ("name", "value")},
     lambda found: "handle" in found and not ("product" in found and "chart" in found),
@@ -153,15 +154,22 @@ def _plain(records: Records, name: str) -> Iterator[Listed | FileError]:
 def _exported(records: Iterable[Record], layout: str, name: str) -> Iterator[Listed | FileError]:
     """A product's rows need not be together, so none is complete before the file ends."""
     faults: list[FileError] = []
+    untitled: dict[str, int] = {}  # the first row of each handle
 
     def sound() -> Iterator[Record]:
         for record in records:
             if record.problem:
                 faults.append(FileError("invalid_row", record.problem, file=name, row=record.row))
             else:
+                untitled.setdefault(record.cells.get("handle", ""), record.row)
                 yield record
 
     products = {"shopify": _shopify, "woocommerce": _woocommerce, "feed": _feed}[layout](sound())
+    for found in ("", *(one.product for one in products)):
+        untitled.pop(found, None)
+    for handle, row in untitled.items():
+        message = f'{name}, row {row}, "Title": no row of "{handle}" has one.'
+        faults.append(FileError("invalid_row", message, "title", file=name, row=row))
     yield from faults
     yield from products
 
@@ -184,6 +192,8 @@ def _shopify(records: Iterable[Record]) -> list[Listed]:
                 vendor=cells.get("vendor", ""),
                 tags=split_list(cells.get("tags", "")),
             )
+            if cells.get("gift_card", "").lower() == "true" and not listing.is_gift_card:
+                listing.categories.append("Gift Cards")  # its category in Shopify's taxonomy
             description = if_it_may_hold_a_chart(cells.get("description", ""))
             chart, url = cells.get("chart", ""), f"/products/{handle}"
             products[handle] = Listed(

@@ -102,7 +102,8 @@ def read_records(
         }
         if layout.fits(exported):
             records = _records(rows, at + 2, header, exported, name)
-            return Records(list(exported), [], {}, exported, records, layout.name)
+            others = [text for at, text in enumerate(header, 1) if text and at not in exported.values()]
+            return Records(list(exported), others, {}, exported, records, layout.name)
     positions: dict[str, int] = {}
     units, ignored = {}, []
     for position, heading in enumerate(header, 1):

@@ -103,8 +103,9 @@ class Grid:
         return [row for row in near if self.shapes[row] != "blank"][:count]
 
 
-def refuse_strays(cells: list[Cell], before: list[Series]) -> None:
+def refuse_strays(cells: list[Cell], before: list[Series], is_last: bool = True) -> None:
+    """A decimal comma pushes figures past the last heading. Before it, a size's name has been left out."""
     strays = [cell for cell in cells if is_numeric(cell.text)]
     if strays and any(series.heading.point for series in before):
-        advice = "add one, or put quotation marks round decimal commas."
+        advice = "add one, or put quotation marks round decimal commas." if is_last else "name its size."
         raise strays[0].error("no_heading", f"{strays[0].text} has no heading; {advice}")

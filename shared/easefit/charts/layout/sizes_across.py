@@ -106,7 +106,8 @@ def sizes_across(grid: Grid, heads: list[int], row: int) -> tuple[int, int, Bloc
     if len(heads) == len(plain) or top == row:
         for column, size in zip(columns, series[0].cells, strict=True):
             if not size.text and len(sized) < 2:
-                refuse_strays([grid.cell(at, column) for at in measures], series)
+                is_last = not any(cell.text for cell in series[0].cells if cell.column > size.column)
+                refuse_strays([grid.cell(at, column) for at in measures], series, is_last)
     first_row = next(head for head in heads if head == top or not any(grid.rows[head][: columns[0]]))
     return first_row, end, Block(grid.place, series, [""] * len(columns), [])
 

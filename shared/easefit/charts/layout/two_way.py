@@ -24,7 +24,7 @@ _HEADER_DEPTH = 3
 
 
 def read_grid(cells: Cells) -> Block | None:
-    return _either_way(cells, _band_by_cup) or _either_way(cells, _names_in_cells)
+    return _either_way(cells, _bra_grid) or _either_way(cells, _names_in_cells)
 
 
 def read_conversions(cells: Cells) -> Block | None:
@@ -63,6 +63,11 @@ def listed_cups(rows: list[list[str]]) -> list[str]:
     return []
 
 
+def _bra_grid(cells: Cells) -> Block | None:
+    """The bands may stand on either side of the cups."""
+    return _band_by_cup(cells) or _band_by_cup([row[::-1] for row in cells])
+
+
 def _band_by_cup(cells: Cells) -> Block | None:
     """A size for each cell, which holds the bust of that band and cup, or only the size's name."""
     headers = [
@@ -71,7 +76,9 @@ def _band_by_cup(cells: Cells) -> Block | None:
     cups = next((each for each in headers if len(each) > 2 and {"B", "C"} <= set(each.values())), {})
     if not cups or not min(cups):
         return None
-    depth = headers.index(cups)
+    depth, letters = headers.index(cups), list(cups.values())
+    if letters.index("C") < letters.index("B"):
+        cups = dict(reversed(cups.items()))
     rows = [row for row in cells[depth + 1 :] if any(is_numeric(cell.text) for cell in row[: min(cups)])]
     stubs = {at: [read_figure(row[at].text) for row in rows] for at in range(min(cups))}
     figures = {at: [each for each in column if each] for at, column in stubs.items() if rows and all(column)}

@@ -44,7 +44,11 @@ def matched(
     products: Sequence[NamedProduct],
     listings: Mapping[str, Listing],
 ) -> tuple[FeedbackFile, list[str]]:
-    """The rows with their items' products and sizes, and the items that name no size of their chart."""
+    """The rows with their items' products and sizes, and the items that name no size of their chart.
+
+    A row that gives an order's id, as a file of returns may, gets that order's name.
+    """
+    names = {plain_order(event.order_id): event.order for event in file.events if event.order_id}
     charts = {product.id: product.garment for product in products}
     matcher, pattern_of = (
         Matcher(charts, listings, index_of(listings)),
@@ -53,6 +57,8 @@ def matched(
     events, unsized = [], []
     for row in file.events:
         event, values = with_product(row, matcher)
+        if not event.order_id and (name := names.get(plain_order(event.order))):
+            event = replace(event, order=name)
         if event.item and event.product in charts:
             event = replace(event, size=size_among(pattern_of(charts[event.product]), values))
             unsized += [] if event.size else [label_of(event)]

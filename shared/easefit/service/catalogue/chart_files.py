@@ -15,11 +15,13 @@ from easefit.charts.wording.vocabulary import ANY_POINT, fold
 from easefit.errors import InputError
 from easefit.fit.garment import Garment
 from easefit.fit.pattern import Pattern, make_pattern
-from easefit.records.listings import Listing
+from easefit.records.listings import Listing, words_of
 from easefit.records.products import title_slug
 from easefit.service.catalogue import garments
-from easefit.service.catalogue.matching import choices, size_among
+from easefit.service.catalogue.matching import choice_of, size_among
 from easefit.storage.catalog import GarmentId
+
+_TAG = re.compile("<[^<>]*>")
 
 
 class ChartFile(ChartOptions, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -58,7 +60,14 @@ def charts_of_page(page: ChartFile) -> list[ChartFile]:
 def has_a_size_of(pattern: Pattern, listing: Listing) -> bool:
     """True too where the listing does not give its variants."""
     variants = [variant for variant in listing.variants if variant.values]
-    return not variants or any(size_among(pattern, choices(listing, one.values)) for one in variants)
+    return not variants or any(size_among(pattern, [choice_of(listing, one.values)]) for one in variants)
+
+
+def _looks_like_a_chart(description: str, listing: Listing) -> bool:
+    """It has a table or names two of the product's sizes, unlike a list of a boot's heel, shaft and sole."""
+    said = f" {' '.join(words_of(_TAG.sub(' ', description)))} "
+    sizes = {" ".join(words_of(size)) for one in listing.variants for size in listing.sizes_in(one.values)}
+    return "<table" in description.lower() or sum(f" {size} " in said for size in sizes) > 1
 
 
 class DescribedCharts:
@@ -79,7 +88,8 @@ class DescribedCharts:
                 self._read[description] = error
         found = self._read[description]
         if isinstance(found, InputError):
-            self.unread.append(f"{product}: {found.message}")
+            if _looks_like_a_chart(description, listing):
+                self.unread.append(f"{product}: {found.message}")
         elif found and not has_a_size_of(found[1], listing):
             self.unread.append(f"{product}: the chart in its description has none of its sizes.")
         elif found:
@@ -94,9 +104,7 @@ class DescribedCharts:
         return None
 
     def _chart(self, description: str) -> tuple[str, Pattern] | None:
-        if "<table" not in description.lower() and not ANY_POINT.search(
-            fold(re.sub("<[^<>]*>", " ", description))
-        ):
+        if "<table" not in description.lower() and not ANY_POINT.search(fold(_TAG.sub(" ", description))):
             return None
         if not (charts := read_charts(description.encode(), "description", self._options).charts):
             return None

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from easefit.fit.pattern import Pattern
-from easefit.records.listings import Listing, OrderItem, is_second_part, name_key
+from easefit.records.listings import Listing, OrderItem, name_key
 from easefit.size_names import parse_size
 from easefit.storage import catalog, listings
 
@@ -14,9 +14,16 @@ _TITLE_END = re.compile(r" [-–—/] |, ")
 _MOST_VALUES = 5
 
 
+class Choice(NamedTuple):
+    """The options' values that may hold a size: any two together, or one of `alone`."""
+
+    values: Sequence[str]
+    alone: Sequence[str]
+
+
 class Match(NamedTuple):
     product: str | None
-    values: list[Sequence[str]]  # the options' values that may hold its size, likeliest first
+    choices: list[Choice]  # the likeliest first
 
 
 def keys_of(listing: Listing) -> set[str]:
@@ -68,13 +75,13 @@ class Matcher:
         best = max((score for score, _ in scored.values()), default=())
         found = [name for name, (score, _) in scored.items() if score == best]
         if not any(best[:-1]) or len({self._garments[name] for name in found}) > 1:
-            return Match(None, [_own_values(item, "")])
+            return Match(None, [choice_of(Listing(), _own_values(item, ""))])
         return Match(found[0], scored[found[0]][1])
 
 
 def _score(
     item: OrderItem, product: str, is_named: bool, listing: Listing
-) -> tuple[tuple[int, ...], list[Sequence[str]]]:
+) -> tuple[tuple[int, ...], list[Choice]]:
     ids, sku = {item.variant_id, item.product_id} - {""}, _sku(item.sku)
     by_id = [variant for variant in listing.variants if variant.id in ids]
     by_sku = [variant for variant in listing.variants if sku and _sku(variant.sku) == sku]
@@ -87,7 +94,8 @@ def _score(
     score = (
         bool(by_id),
         listing.platform_id in ids or product in ids,
-        bool(by_sku) or (bool(sku) and sku in (_sku(listing.sku), _sku(product))),
+        bool(by_sku) or (bool(sku) and sku == _sku(listing.sku)),
+        bool(sku) and sku == _sku(product),
         is_named,
         len(title) * is_titled,
         is_offered,
@@ -96,22 +104,18 @@ def _score(
     skus = {variant.sku for variant in listing.variants}
     sku_tells = len(by_sku) == 1 and (len(skus) > 1 or not values)
     variants = by_id or (by_sku if sku_tells else [])
-    return score, [
-        one for some in (*(v.values for v in variants[:1]), values) for one in choices(listing, some)
-    ]
+    return score, [choice_of(listing, some) for some in (*(v.values for v in variants[:1]), values)]
 
 
-def choices(listing: Listing, values: Sequence[str]) -> list[Sequence[str]]:
-    """The second is for a chart that has waists and no lengths."""
-    return [values, values[:-1]] if any(map(is_second_part, listing.options)) else [values]
+def choice_of(listing: Listing, values: Sequence[str]) -> Choice:
+    return Choice(values[:_MOST_VALUES], listing.sizes_in(values)[:_MOST_VALUES])
 
 
-def size_among(pattern: Pattern, options: Iterable[Sequence[str]]) -> str | None:
+def size_among(pattern: Pattern, choices: Iterable[Choice]) -> str | None:
     """The one size of the chart that some values name, together as in "32" and "34", or alone."""
-    for values in options:
-        values = values[:_MOST_VALUES]
-        labels = [[gap.join(pair) for pair in combinations(values, 2) for gap in "/ "], values]
-        places = next(filter(None, map(pattern.places, labels)), None) or _loosely(pattern, values)
+    for values, alone in choices:
+        labels = [[gap.join(pair) for pair in combinations(values, 2) for gap in "/ "], alone]
+        places = next(filter(None, map(pattern.places, labels)), None) or _loosely(pattern, alone)
         if len(places) == 1:
             return pattern.garment.sizes[places.pop()]
     return None

@@ -125,8 +125,10 @@ def gathered(groups: Iterable[Unmapped]) -> list[Unmapped]:
 
 
 def _unmapped(product: str, listing: Listing) -> Unmapped:
+    if listing.is_gift_card:
+        return Unmapped("of type Gift card", 1, [product], "A gift card needs no chart.")
     if not listing.has_sizes:
-        return Unmapped("with no sizes", 1, [product], "If they need a chart, add a rule.")
+        return Unmapped("with no sizes", 1, [product], "If they need a chart, add a rule or a default.")
     category = next((path for path in listing.categories if path != "Uncategorized"), "")
     for field, value in (("type", listing.type), ("category", category), ("vendor", listing.vendor)):
         if value:

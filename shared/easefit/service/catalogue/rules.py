@@ -48,7 +48,7 @@ class Chooser:
             for name in ("".join(levels[at:]) for at in range(len(levels))):
                 if like := self._garment_like(name):
                     return like, "type"
-        return (self._default, "default") if self._default and listing.has_sizes else None
+        return (self._default, "default") if self._default and not listing.is_gift_card else None
 
 
 def _conditions(rule: Rule) -> set[tuple[str, str]]:

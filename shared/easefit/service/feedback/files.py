@@ -147,7 +147,8 @@ def read_feedback(
         raise Faults(faults)
     if not events:
         raise InputError("invalid_row", "; ".join([f"{name} has headings but no rows", *remarks]) + ".")
-    notes = ignored_note(name, table.ignored) + [f"{name}: {remark}" for remark in remarks]
+    notes = [] if table.layout in _EXPORTS else ignored_note(name, table.ignored)
+    notes += [f"{name}: {remark}" for remark in remarks]
     if others:
         quoted = ", ".join(f'"{text}"' for text, _ in others.most_common(_MOST_QUOTED))
         notes.append(f"{name}: these reasons are taken as not about size: {quoted}")

@@ -10,7 +10,7 @@ from easefit.errors import Fault, Faults, InputError, NotFound, fault_of
 from easefit.learning.lines import Line, LineOutcome, Sale
 from easefit.service.advice import tokens
 from easefit.service.advice.customers import customer_pseudonym
-from easefit.service.catalogue.matching import Matcher, size_among
+from easefit.service.catalogue.matching import Choice, Matcher, size_among
 from easefit.service.feedback.events import MOST_FAULTS, Event, Receipt, check, moment
 from easefit.service.feedback.order_names import OrderNames
 from easefit.service.feedback.sales import Placed, SaleResolver
@@ -140,12 +140,13 @@ def _placed(
     return resolver, taken, receipt
 
 
-def with_product(event: Event, matcher: Matcher) -> tuple[Event, list[Sequence[str]]]:
+def with_product(event: Event, matcher: Matcher) -> tuple[Event, list[Choice]]:
     """The event with its item's product, and the values that may hold its size."""
     if not event.item:
         return event, []
-    product, values = matcher.match(event.item, event.product)
-    return replace(event, product=product or event.product), [[event.size], *values] if event.size else values
+    product, choices = matcher.match(event.item, event.product)
+    stated = [Choice([], [event.size])] if event.size else []
+    return replace(event, product=product or event.product), stated + choices
 
 
 def label_of(event: Event) -> str:
