@@ -230,6 +230,21 @@ def test_an_order_from_files_and_a_webhook_is_one_order_to_count_and_to_erase(ru
     assert "line#" not in stored(shop)
 
 
+@pytest.mark.parametrize("turns", ["OO", "OW", "WO"])
+def test_an_order_counts_once_when_its_product_has_moved_to_another_chart(run, shop, turns):
+    run("import", exports.SHOPIFY)
+    steps = {
+        "O": lambda: run("feedback", "".join(exports.ORDERS.splitlines(keepends=True)[:2])),
+        "W": lambda: webhook(shop, "orders/create", ordered() | {"created_at": f"{exports.DAY}T13:15:00Z"}),
+    }
+    steps[turns[0]]()
+    shop.merchant("PUT", "/v1/products/vest", {"garment": "jacket-a"})
+    steps[turns[1]]()
+    run("feedback", exports.RETURNS)
+    (line,) = lines(shop, ORDER)
+    assert (line["sale"]["garment"], line["fate"]["reason"]) == ("womens-tops", "too_small")
+
+
 @pytest.mark.parametrize("erased", [1001, ORDER])
 def test_an_erasure_reaches_an_orders_other_name_once_that_is_known(shop, erased):
     send(shop, event(order="#1001"), event(order=str(ORDER)))

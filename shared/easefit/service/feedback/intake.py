@@ -14,6 +14,7 @@ from easefit.service.catalogue.matching import Choice, Matcher, size_among
 from easefit.service.feedback.events import MOST_FAULTS, Event, Receipt, check, moment
 from easefit.service.feedback.order_names import OrderNames
 from easefit.service.feedback.sales import Placed, SaleResolver
+from easefit.size_names import parse_size
 from easefit.storage import erasure, feedback
 from easefit.storage.feedback import LIFE, LineId, ReturnId
 from easefit.storage.stores import Store
@@ -55,18 +56,28 @@ def record(store: Store, events: Sequence[Event], dry_run: bool = False) -> Rece
 
 
 def _join_lines(store: Store, news: dict[LineId, list[Line]], orders: set[str]) -> None:
-    """A webhook gives a line's id and an export does not. What the export said goes to the webhook's line."""
+    """A webhook gives a line's id and an export does not. What the export said goes to the webhook's line.
+
+    A line with no id is named for its garment too, so it is joined in the same way once that has changed.
+    """
     by_order: dict[str, dict[LineId, Line]] = {order: {} for order in orders}
     for name, updates in news.items():
         by_order.get(name.order, {})[name] = updates[0]
     for order, coming in by_order.items():
         held = feedback.lines_of(store.id, order)
-        for target, line in [*held.items(), *coming.items()]:
-            if not line.sale or (source := LineId(order, _line_name(store, None, line.sale))) == target:
+        sales = {name: line.sale for name, line in (*coming.items(), *held.items()) if line.sale}
+        idless = {
+            name for name, sale in sales.items() if name == LineId(order, _line_name(store, None, sale))
+        }
+        targets: dict[tuple[str, str], LineId] = {}
+        for source in sorted(sales, key=lambda name: (name in idless, name not in held)):
+            sale = sales[source]
+            target = targets.setdefault((sale.product or sale.garment, parse_size(sale.size).key), source)
+            if source == target or source not in idless:
                 continue
             if source in held:
                 feedback.move_line(store.id, held[source], source, target)
-                news.setdefault(target, []).append(held.pop(source))
+                news.setdefault(target, []).append(held[source])
             if source in news:
                 news.setdefault(target, []).extend(news.pop(source))
 
