@@ -18,7 +18,7 @@ from easefit.fit.parts import Part, neighbours_of, parts_of
 from easefit.fit.pattern import Pattern
 from easefit.fit.questions import Question, next_question
 from easefit.fit.reasons import SizeReason, no_fit_reason, reasons_for, sister_reason
-from easefit.fit.scorer import LABELS, FitLabel, labels, score
+from easefit.fit.scorer import LABELS, FitLabel, label_edges, labels, score
 from easefit.fit.stock import read_stock
 from easefit.fit.tuning import UNTUNED, Tuning
 from easefit.fit.verdict import Outcome, Verdicts, judge, sizes_to_offer
@@ -155,9 +155,9 @@ def _size_fits(fitting: Fitting, verdicts: Verdicts, stocked: Collection[int]) -
     closes = ((pattern.limits.closes_at.T - _told(fitting)).min(axis=1) >= 0).tolist()
     ofs, probability = _rounded(scores.ofs[:, 0]), _rounded(verdicts.probability)
     names, wearable = pattern.garment.sizes, verdicts.wearable.tolist()
-    sizes = []
+    edges, sizes = label_edges(pattern.tolerances, fitting.figures.doubt), []
     for at in verdicts.order:
-        words = [LABELS[label] for label in labels(pattern, slacks[at], fitting.figures.doubt)]
+        words = [LABELS[label] for label in labels(edges, slacks[at])]
         fits = map(PointFit, ease[at], ideal[at], error[at], segment[at], fit_score[at], words)
         points = dict(zip(pattern.points, fits, strict=True))
         sizes.append(

@@ -41,6 +41,7 @@ class Gauge(NamedTuple):
     slope: float  # cm at this point for each cm on the axis
     tight: float  # what a squared cm on the axis costs, when it is too little and when too much
     loose: float
+    loose_if_estimated: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,12 +127,14 @@ def position(axis: Axis, body: Sequence[float], told: Set[str] | None = None) ->
     gauges = axis.gauges
     if told is not None and (axis.larger_decides or axis.leads <= told):
         gauges = [gauge for gauge in gauges if gauge.name in told] or gauges[:1]
-    spans = []
-    for name, row, positions, largest, smallest, _, tight, loose in gauges:
+    spans, knots = [], set()
+    for name, row, positions, largest, smallest, _, tight, loose, loose_if_estimated in gauges:
         needs = interpolate(body[row], largest, positions)
         allows = needs if smallest is largest else interpolate(body[row], smallest, positions)
+        knots.add(needs)
+        knots.add(allows)
         is_estimated = told is not None and name not in told
-        spans.append((needs, allows, tight, max(loose, _OF_BUILD * tight) if is_estimated else loose))
+        spans.append((needs, allows, tight, loose_if_estimated if is_estimated else loose))
     middle = (spans[0][0] + spans[0][1]) / 2
     if len(spans) == 1:
         return middle
@@ -140,7 +143,7 @@ def position(axis: Axis, body: Sequence[float], told: Set[str] | None = None) ->
         return max(least, min(max(span[0] + span[1] for span in spans) / 2, most))
     # The cost's slope is straight between these knots, and the best position is where it crosses 0.
     before = None
-    for at in sorted({end for span in spans for end in span[:2]}):
+    for at in sorted(knots):
         slope = 1e-3 * (at - middle)  # where every point is content, the leading one decides
         for needs, allows, tight, loose in spans:
             if at < needs:
@@ -208,7 +211,7 @@ def _cups(pattern: Pattern, band: Axis) -> Axis:
     grades, grade_of = np.unique(cups[cup_of].round(2), return_inverse=True)
     step = round(float(np.median(np.diff(grades))), 2) if len(grades) > 1 else 2.0
     direction = [float(point == "bust") for point in pattern.points]
-    gauge = Gauge("bust", INDEX["bust"], [], [], [], 1, 1, 1)
+    gauge = Gauge("bust", INDEX["bust"], [], [], [], 1, 1, 1, 1)
     leads = frozenset({"bust"})
     return Axis(
         "cup", {"bust": step}, grades, grade_of, direction, leads, [gauge], False, band, bases.tolist()
@@ -248,7 +251,17 @@ def _gauge(pattern: Pattern, point: Point, grades: Floats, grade_of: Indices, le
     positions = [float(knots[0]) - _FAR, *knots.tolist(), float(knots[-1]) + _FAR]
     most, least = rising(largest), rising(smallest)
     name = model.measurement
-    return Gauge(name, INDEX[name], positions, most, most if least == most else least, slope, tight, loose)
+    return Gauge(
+        name,
+        INDEX[name],
+        positions,
+        most,
+        most if least == most else least,
+        slope,
+        tight,
+        loose,
+        max(loose, _OF_BUILD * tight),
+    )
 
 
 def _closed(model: FitModel, step: float) -> tuple[Floats, Floats]:

@@ -68,7 +68,7 @@ def grade_chances(needs: Sequence[Need]) -> Floats:
     so the grade that holds her is the likeliest however uneven the grades are. A need may be part of each.
     """
     counts = np.array([len(need.edges) + 1 for need in needs])
-    starts, ends = np.cumsum(counts) - counts, np.cumsum(counts) - 1
+    starts, ends = counts.cumsum() - counts, counts.cumsum() - 1
     position, sd, exactness, exact_sd, step, first, last = np.array(
         [(n.position, n.sd, n.exactness, n.exact_sd, n.axis.step, *n.axis.ends) for n in needs]
     ).T

@@ -129,7 +129,7 @@ def _with_no_body(pattern: Pattern, body: Body, tuning: Tuning, refusal: InputEr
     beyond = _OUT_OF_REACH * _past_the_end(need, preference_shift(pattern, need.axis))
     figure = [cm + beyond * share for cm, share in zip(model.values(), need.axis.direction, strict=True)]
     cm, shares = as_column(dict(zip(model, figure, strict=True)))[:, 0].tolist(), need.axis.direction
-    doubt, untold = [need.sd * share for share in shares], (False,) * len(figure)
+    doubt, untold = tuple(need.sd * share for share in shares), (False,) * len(figure)
     figures = Figures(
         cm, frozenset(), [], None, None, figure, untold, doubt, list(map(bool, shares)), is_enough
     )

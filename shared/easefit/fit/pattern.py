@@ -21,6 +21,7 @@ from easefit.size_names import parse_size
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Edges = tuple[tuple[float, ...], ...]  # four for each point
 
 # Segments are half-open, and 41.2 − 39.2 must fall where 40.0 − 38.0 does. Moving each boundary down by less
 # than any tape can show does what rounding the ease would.
@@ -83,7 +84,7 @@ class Pattern:
     batch: SizeBatch
     limits: Limits
     fade: tuple[float, float]  # how far before and past its limit a size's probability falls to 0
-    label_edges: list[tuple[float, ...]]  # each point's fit error for tight, too tight, loose and too loose
+    tolerances: Edges  # each point's fit error for tight, too tight, loose and too loose
     layout: tuple[int, ...]  # the batches of patterns with the same layout can be stacked
     named: dict[str, list[int]]  # the sizes that each name's key stands for
     assumed: list[str]  # what the chart did not say, in words
@@ -161,7 +162,7 @@ def make_pattern(garment: Garment, preference: Preference = "regular") -> Patter
         batch=batch,
         limits=Limits(*map(np.array, zip(*limits, strict=True))),
         fade=_SHOES_FADE if kind == "shoes" else (FADE, 0),
-        label_edges=[_label_edges(kind, p, model, p in forgiven) for p, model in models.items()],
+        tolerances=tuple(_tolerances(kind, p, model, p in forgiven) for p, model in models.items()),
         layout=(segments, *rows),
         named=_places_by_key(garment),
         assumed=assumptions(garment, models),
@@ -181,7 +182,7 @@ def _leads(garment: Garment, kind: Kind, models: dict[Point, FitModel]) -> tuple
     return tuple(dict.fromkeys([*leads, *(point for point in widths if point in weighed)]))
 
 
-def _label_edges(kind: Kind, point: Point, model: FitModel, is_forgiven: bool) -> tuple[float, ...]:
+def _tolerances(kind: Kind, point: Point, model: FitModel, is_forgiven: bool) -> tuple[float, ...]:
     """Where only the garment is given, its roominess may be the design, like a dropped shoulder."""
     rule, by_design = POINTS[point], model.assumed == "fit model"
     tight = rule.just, max(rule.too, float(model.top_ease.min())) if by_design else rule.too

@@ -13,7 +13,7 @@ from easefit.errors import InputError
 from easefit.fit.fitting import Fitting, fitting_for
 from easefit.fit.garment import Tag
 from easefit.fit.pattern import Pattern
-from easefit.fit.scorer import labels
+from easefit.fit.scorer import label_edges, labels
 from easefit.fit.sentence import fits, sitting
 from easefit.fit.stock import read_stock
 from easefit.fit.styling import style_matches
@@ -116,9 +116,8 @@ def _ranked(
     name, tags = pattern.garment.sizes[size], pattern.garment.tags
     reason = f"We suggest {name}"
     if fitting.is_described:
-        reason = fits(
-            sitting(fitting, size, labels(pattern, verdicts.slack[:, index].tolist(), fitting.figures.doubt))
-        )
+        edges = label_edges(pattern.tolerances, fitting.figures.doubt)
+        reason = fits(sitting(fitting, size, labels(edges, verdicts.slack[:, index].tolist())))
     chance, why = max(styles[tag] for tag in tags) if tags and styles else (0.0, "")
     reason = f"{reason}; {why}." if why else f"{reason}."
     probability = _rounded(float(verdicts.probability[index]), 1e4)

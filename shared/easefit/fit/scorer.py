@@ -1,14 +1,16 @@
 """The fit paper's method: ease, ideal ease, fit error, segment, fit score and overall fit score."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from easefit.body.measurements import Floats
-from easefit.fit.pattern import HAIR, Pattern, SizeBatch
+from easefit.fit.pattern import HAIR, Edges, SizeBatch
 
 FitLabel = Literal["too tight", "tight", "just fit", "loose", "too loose"]
 LABELS: tuple[FitLabel, ...] = get_args(FitLabel)
@@ -79,15 +81,18 @@ def _fit_score(batch: SizeBatch, segment: NDArray[np.uint8], fit_error: Floats) 
     return fit_score
 
 
-def labels(pattern: Pattern, slack: Sequence[float], doubt: Sequence[float]) -> tuple[int, ...]:
-    """Table 1's label for one size's slack at each point, as an index into LABELS.
+def labels(edges: Edges, slack: Sequence[float]) -> tuple[int, ...]:
+    """Table 1's label for one size's slack at each point, as an index into LABELS."""
+    return tuple(map(bisect, edges, slack))
+
+
+@lru_cache(maxsize=256)
+def label_edges(tolerances: Edges, doubt: tuple[float, ...]) -> Edges:
+    """For each point, the slacks at which the label changes. `tolerances` are a pattern's.
 
     An estimate gets the benefit of its `doubt`: half of it for tight or loose, and all for too much so.
     """
-    found = []
-    for (tight, too_tight, loose, too_loose), cm, sd in zip(pattern.label_edges, slack, doubt, strict=True):
-        if (cm := cm + HAIR) < 0:
-            found.append(JUST_FIT - (-cm >= tight + sd / 2) - (-cm >= too_tight + sd))
-        else:
-            found.append(JUST_FIT + (cm >= loose + sd / 2) + (cm >= too_loose + sd))
-    return tuple(found)
+    return tuple(
+        tuple(edge - HAIR for edge in (-too_tight - sd, -tight - sd / 2, loose + sd / 2, too_loose + sd))
+        for (tight, too_tight, loose, too_loose), sd in zip(tolerances, doubt, strict=True)
+    )

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+
+import msgspec
 
 from easefit.fit.matching import in_one_region, sizes_like
 from easefit.fit.pattern import Pattern
 from easefit.size_names import parse_size
 
 
-class Stock(NamedTuple):
+class Stock(msgspec.Struct, frozen=True):
     sizes: Collection[int]  # the places in the chart of those that may be bought
     named: dict[str, set[int]]  # what each of the shop's names stands for
     unknown: list[str]  # the names that were not understood

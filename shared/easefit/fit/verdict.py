@@ -42,7 +42,7 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     """The fittings must have one layout, and all or none of them be `by_scorer`."""
     pattern, limits = fittings[0].pattern, joined([fitting.pattern.limits for fitting in fittings])
     counts = np.array([len(fitting.pattern.garment.sizes) for fitting in fittings])
-    starts, garment = np.cumsum(counts) - counts, np.arange(len(fittings)).repeat(counts)
+    starts, garment = counts.cumsum() - counts, np.arange(len(fittings)).repeat(counts)
     flat: list[float] = []
     for one in fittings:
         flat += (*one.worn, *one.looser, *one.figures.doubt, *one.figures.has_say)

@@ -31,7 +31,7 @@ class Figures(msgspec.Struct, frozen=True):
     stated: Stated | None
     at_points: list[float]
     is_told: tuple[bool, ...]
-    doubt: list[float]  # an estimate's sd
+    doubt: tuple[float, ...]  # an estimate's sd
     has_say: list[bool]  # whether it may rule a size out
     is_enough: bool  # to name a size
 
@@ -81,7 +81,9 @@ class Wearer:
             counts = pattern.kind == "clothes" and not is_decided and POINTS[point].kind != "length"
             has_say.append(was_told or point in pattern.leads or counts)
         at_points, is_enough = [cm[row] for row in pattern.rows], self._is_enough(pattern, told, is_decided)
-        return Figures(cm, told, covariance, found, stated, at_points, is_told, doubt, has_say, is_enough)
+        return Figures(
+            cm, told, covariance, found, stated, at_points, is_told, tuple(doubt), has_say, is_enough
+        )
 
     def _is_enough(self, pattern: Pattern, told: frozenset[str], is_decided: bool) -> bool:
         """A height says little of an adult's width, and no build says enough of a foot or a cup."""
