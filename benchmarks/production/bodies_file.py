@@ -17,7 +17,7 @@ def write_bodies(path: Path, count: int) -> Path:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for count in (10, 10_000, 100_000, 1_000_000):
+        for count in (10, 10_000, 100_000):
             path = write_bodies(Path(folder, "bodies.csv"), count)
             cost = easefit("recommend", "jacket-a", "--bodies", path, keep=False)
             print(f"{count:>9,} rows  {cost.seconds:7.1f} s  {cost.megabytes:5.1f} MB", flush=True)

@@ -83,4 +83,4 @@ FEET = words(r"ft|feet")
 
 CHILDREN = words(PROSE["children"])
 SUIT, GENERIC, MODEL = words(PROSE["suit"]), words(PROSE["generic"]), words(PROSE["model"])
-CUP, BAND = words(HEADINGS["cup"]), words(HEADINGS["band"])
+CUP = words(HEADINGS["cup"])
