@@ -121,3 +121,10 @@ def test_no_height_turns_an_adult_into_a_child(name):
     pattern = make_pattern(KINDS[name])
     walk = [judged(pattern, {"height": 129.5 + mm / 10, "weight": 30}, None).probability for mm in range(10)]
     assert np.abs(np.diff(walk, axis=0)).max() < 0.15
+
+
+@pytest.mark.parametrize(("name", "point", "start"), [("tee", "shoulder", 55), ("kids", "bust", 76)])
+def test_a_tape_that_moves_an_estimate_past_the_chart_is_no_cliff(name, point, start):
+    pattern = make_pattern(KINDS[name])
+    walk = [judged(pattern, {point: start + mm / 10, "weight": None}, None).probability for mm in range(140)]
+    assert np.abs(np.diff(walk, axis=0)).max() < 0.15

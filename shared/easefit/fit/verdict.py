@@ -18,6 +18,7 @@ Outcome = Literal["fits", "between_sizes", "nothing_fits", "need_more"]
 # The second size is a real rival when it is this likely, relative to the first: 40 against 60.
 _RIVAL = 2 / 3
 _IF_ESTIMATED = 0.03  # the most for a size that an estimated body cannot wear, since she may be unlike it
+_ESTIMATES_FADE = 1.2  # cm more; an estimate may move three times as far as the tape that it rests on
 _WORTH_NAMING = 0.15  # if no size is this likely to be wearable, nothing fits
 _SHOES_ROOM = 0.3  # cm inside its limit; a shoe that is any shorter is no stand-in for her own
 _PRECISION = 1e-12  # probabilities that agree to this count as equal
@@ -63,7 +64,7 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
         chances = size_chances(fittings, cost)
     before, past = np.array([_fade(one) for one in fittings]).T.repeat(counts, axis=1)
     has_doubt = (doubt * has_say).any(axis=0)
-    wearability = ((margin + past) / (before + past)).clip(0, 1)
+    wearability = ((margin + past) / (before + past + _ESTIMATES_FADE * has_doubt)).clip(0, 1)
     probability = _if_wearable(chances, wearability, counts)
     wearable = (margin >= 0) & (np.maximum.reduceat(wearability, starts) >= _WORTH_NAMING)[garment]
     if has_doubt.any():
