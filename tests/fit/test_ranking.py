@@ -57,6 +57,7 @@ def test_between_equal_fits_the_cut_that_suits_the_shape_comes_first_and_says_wh
     hourglass = rank(offers, Body(tape={"bust": 98, "waist": 70, "hip": 100})).products
     assert (pear[0].product, hourglass[0].product) == ("a_line", "wrap")
     assert "A-line" in pear[0].reason and "pear" not in pear[0].reason
+    assert [p.suits and (p.suits.tag, p.suits.shape) for p in pear] == [("a_line", "pear"), None, None]
 
 
 def test_a_suiting_cut_does_not_outrank_a_better_fit():

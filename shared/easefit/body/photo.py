@@ -1,8 +1,12 @@
 """What photos said of a body. The vision package makes it, and the estimate conditions on it."""
 
+from typing import Literal
+
 import msgspec
 
 from easefit.body.measurements import Sex, Shape
+
+Obstacle = Literal["arms", "clothes", "camera"]
 
 
 class Measured(msgspec.Struct, frozen=True):
@@ -19,3 +23,4 @@ class PhotoReading(msgspec.Struct, frozen=True, kw_only=True):
     measurements: dict[str, Measured]  # by the names in MEASUREMENTS; empty without a height
     correlation: list[list[float]]  # of their errors, in the same order
     shape: dict[Shape, float]
+    hidden_by: list[Obstacle] = []  # what kept the photos from showing more

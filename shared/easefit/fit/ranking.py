@@ -16,7 +16,7 @@ from easefit.fit.pattern import Pattern
 from easefit.fit.scorer import label_edges, labels
 from easefit.fit.sentence import fits, sitting
 from easefit.fit.stock import read_stock
-from easefit.fit.styling import style_matches
+from easefit.fit.styling import Suits, style_matches
 from easefit.fit.tuning import UNTUNED, Tuning
 from easefit.fit.verdict import Outcome, Verdicts, judge, sizes_to_offer
 from easefit.fit.wearer import Wearer
@@ -44,6 +44,7 @@ class RankedProduct(msgspec.Struct, frozen=True, gc=False):
     probability: float
     misfit: float
     reason: str
+    suits: Suits | None
 
 
 class Ranking(msgspec.Struct, kw_only=True):
@@ -58,7 +59,8 @@ def rank(offers: Sequence[Offer], body: Body) -> Ranking:
     sexes = {offer.pattern.garment.sex for offer in offers}
     likely_sex = sexes.pop() if len(sexes) == 1 else None
     tagged = has_evidence(body) and any(offer.pattern.garment.tags for offer in offers)
-    styles = style_matches(likely_shape(body, likely_sex)) if tagged else {}
+    shape = likely_shape(body, likely_sex) if tagged else None
+    styles = style_matches(shape) if shape else {}
     keyed = [_ranked(offers[at], one, *judged[one], styles) for at, one in fittings.items()]
     keyed.sort(key=itemgetter(0))
     notices = [] if all(offer.pattern.for_children for offer in offers) else conflicts(body, likely_sex)
@@ -102,26 +104,27 @@ def _judge_each(fittings: Iterable[Fitting]) -> dict[Fitting, tuple[Verdicts, in
 
 
 def _ranked(
-    offer: Offer, fitting: Fitting, verdicts: Verdicts, at: int, styles: dict[Tag, tuple[float, str]]
+    offer: Offer, fitting: Fitting, verdicts: Verdicts, at: int, styles: dict[Tag, tuple[float, Suits | None]]
 ) -> tuple[tuple[int, float], RankedProduct]:
     """The product's key for sorting, and its entry."""
     pattern, outcome, start = offer.pattern, verdicts.outcomes[at], verdicts.starts[at]
     _, size = sizes_to_offer(fitting, verdicts, at, read_stock(pattern, offer.in_stock).sizes)
     index = verdicts.order[start] if size is None else start + size
     misfit = float(verdicts.misfit[index])
+    matches = [styles[tag] for tag in pattern.garment.tags] if styles else []
+    chance, suits = max(matches, key=lambda match: (match[1] is not None, match[0]), default=(0.0, None))
     if size is None:
         tier, reason = _NO_SIZE.get(outcome, _SOLD_OUT)
-        product = RankedProduct(offer.product, outcome, None, 0.0, _rounded(misfit, 1e3), reason)
+        product = RankedProduct(offer.product, outcome, None, 0.0, _rounded(misfit, 1e3), reason, suits)
         return (tier, round(misfit, 9)), product  # so that equal misfits keep the request's order
-    name, tags = pattern.garment.sizes[size], pattern.garment.tags
+    name = pattern.garment.sizes[size]
     reason = f"We suggest {name}"
     if fitting.is_described:
         edges = label_edges(pattern.tolerances, fitting.figures.doubt)
         reason = fits(sitting(fitting, size, labels(edges, verdicts.slack[:, index].tolist())))
-    chance, why = max(styles[tag] for tag in tags) if tags and styles else (0.0, "")
-    reason = f"{reason}; {why}." if why else f"{reason}."
+    reason = f"{reason}; {suits.reason}." if suits else f"{reason}."
     probability = _rounded(float(verdicts.probability[index]), 1e4)
-    product = RankedProduct(offer.product, outcome, name, probability, _rounded(misfit, 1e3), reason)
+    product = RankedProduct(offer.product, outcome, name, probability, _rounded(misfit, 1e3), reason, suits)
     return (0, misfit - _STYLE_WORTH * chance), product
 
 

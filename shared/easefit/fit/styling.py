@@ -1,6 +1,9 @@
 """Which cuts leave room where each shape has it. A convention of the trade, not a measured result."""
 
+import msgspec
+
 from easefit.body.measurements import Shape
+from easefit.body.report import ShapeReport
 from easefit.fit.garment import Tag
 
 SUITS: dict[Tag, tuple[tuple[Shape, ...], str]] = {
@@ -20,7 +23,22 @@ SUITS: dict[Tag, tuple[tuple[Shape, ...], str]] = {
 }
 
 
-def style_matches(shape: dict[Shape, float]) -> dict[Tag, tuple[float, str]]:
-    """The chance that each tag suits the shape, and why, where it probably does."""
-    chances = {tag: sum([shape.get(name, 0.0) for name in shapes]) for tag, (shapes, _) in SUITS.items()}
-    return {tag: (chance, SUITS[tag][1] if chance > 0.5 else "") for tag, chance in chances.items()}
+class Suits(msgspec.Struct, frozen=True, gc=False):
+    """One of the product's tags, and the shopper's shape that such a cut suits."""
+
+    tag: Tag
+    shape: Shape
+
+    @property
+    def reason(self) -> str:
+        return SUITS[self.tag][1]
+
+
+def style_matches(shape: ShapeReport) -> dict[Tag, tuple[float, Suits | None]]:
+    """The chance that each tag suits the shopper, and which of her named shapes it suits, if either."""
+    matches = {}
+    for tag, (shapes, _) in SUITS.items():
+        chance = sum(shape.probabilities.get(name, 0.0) for name in shapes)
+        named = next((name for name in (shape.label, shape.also) if name in shapes), None)
+        matches[tag] = chance, Suits(tag, named) if named else None
+    return matches

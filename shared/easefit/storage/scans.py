@@ -39,6 +39,7 @@ class Slot(msgspec.Struct, frozen=True, omit_defaults=True):
     attempt: int = 1
     outline: Outline | None = None
     refusal: str | None = None
+    tilt: float | None = None  # of the camera, for the picture that is awaited
 
     @property
     def waiting(self) -> bool:

@@ -26,6 +26,8 @@ ADVICE = {
     "not_side_on": "Turn a quarter turn, so that one shoulder points at the camera.",
     "arms_touching_body": "Hold your arms straight and a little away from your sides, like a letter A.",
     "arms_raised": "Let your arms hang, a little away from your sides.",
+    "body_hidden": "Put down what you are holding, and let nothing stand between you and the phone.",
+    "different_people": "Take both views of the same person, in the same clothes.",
     "contradicts_height_and_weight": (
         "Check the height and weight, and their units. If they are right, take the photo in tighter clothes."
     ),

@@ -101,5 +101,5 @@ def _report(saved: SavedBody) -> BodyReport:
     if body.photo:
         require_adult(body)
     if is_child(body) or not (body.photo or has_evidence(body)) or body.told.keys() == {"foot"}:
-        return BodyReport(measurements={}, shape=None, notices=[])
+        return BodyReport(measurements={}, shape=None, notices=[], photos=None)
     return describe(body)

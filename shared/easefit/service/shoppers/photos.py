@@ -82,6 +82,11 @@ def _measured(key: ScanKey, scan: Scan) -> Scan:
         return replace(saved, photo=reading, photo_source=source)
 
     change_body(key.store, key.body, apply)
-    first_wait = reading is not None and scan.measured is None and scan.views.get("side") == Slot()
+    first_wait = reading is not None and scan.measured is None and _awaits_first_side(scan)
     deadline = time.time() + SIDE_TIMEOUT if first_wait else scan.deadline
     return replace(scan, measured=scan.step, deadline=deadline)
+
+
+def _awaits_first_side(scan: Scan) -> bool:
+    side = scan.views.get("side")
+    return side is not None and side.waiting and side.attempt == 1

@@ -26,6 +26,9 @@ _FAILURES = {
     "no_upload": "No front photo came in time. Send it again.",
     "processing_failed": "The photo could not be processed, through no fault of its own. Send it again.",
 }
+Tilt = Annotated[
+    float, Meta(ge=-60, le=60, description="Degrees that the camera points above the horizontal, if known.")
+]
 
 
 class Consent(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,11 +45,13 @@ class NewScan(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     body_id: BodyId | None = None
     side: Annotated[bool, Meta(description="Whether a side view will come too.")] = True
     silhouettes: Annotated[bool, Meta(description="White figures on black will come, not photos.")] = False
+    tilt: Tilt | None = None  # for the front view
 
 
 class Renewal(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     view: View
     retake: Annotated[bool, Meta(description="Replace the view even if it was accepted.")] = False
+    tilt: Tilt | None = None
 
 
 class Refusal(msgspec.Struct, frozen=True):
@@ -98,7 +103,7 @@ def renew(store: Store, scan_id: str, renewal: Renewal) -> ScanRecord:
         slot = scan.views.get(renewal.view, Slot())
         if slot.outline and not renewal.retake and not scan.crashed:
             return scan
-        views = scan.views | {renewal.view: slot if slot.waiting else Slot(slot.attempt + 1)}
+        views = scan.views | {renewal.view: Slot(slot.attempt + (not slot.waiting), tilt=renewal.tilt)}
         step = scan.step + (slot.outline is not None)
         return replace(scan, views=views, step=step, crashed=False, deadline=time.time() + SCAN_TIMEOUT)
 
@@ -124,7 +129,8 @@ def _start(store: Store, key: ScanKey, request: NewScan) -> None:
     if not request.body_id:
         bodies.add_body(store, key.body, saved)
     now = time.time()
-    views: dict[View, Slot] = {"front": Slot(), "side": Slot()} if request.side else {"front": Slot()}
+    front = Slot(tilt=request.tilt)
+    views: dict[View, Slot] = {"front": front, "side": Slot()} if request.side else {"front": front}
     scan = Scan(
         consent_version=request.consent.version,
         consented=now,
