@@ -68,6 +68,7 @@ Resources:
         GET /v1/guides/{product+}: {ThrottlingRateLimit: 1000, ThrottlingBurstLimit: 1250}
         POST /v1/guides/{product+}: {ThrottlingRateLimit: 1000, ThrottlingBurstLimit: 1250}
         GET /web/{file+}: {ThrottlingRateLimit: 500, ThrottlingBurstLimit: 1000}
+        POST /v1/visits: {ThrottlingRateLimit: 200, ThrottlingBurstLimit: 400}
         POST /v1/scans: {ThrottlingRateLimit: 10, ThrottlingBurstLimit: 20}
       AccessLogSettings:
         DestinationArn: !GetAtt AccessLogs.Arn
@@ -94,6 +95,11 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub "${FeedbackTable.Arn}/index/by_customer"
+            # It may write its counts of views and answers, and nothing else.
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt CatalogTable.Arn
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["*#batches"]}}
       Events:
         Recommend:
           Type: HttpApi
@@ -104,6 +110,9 @@ Resources:
         Guide:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/guides/{product+}"}
+        Visit:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/visits"}
         PageGuide:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/guides/{product+}"}
@@ -163,6 +172,18 @@ Resources:
         Import:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/imports"}
+        Search:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/catalogue"}
+        ChangeProducts:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/catalogue/changes"}
+        Uploads:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/uploads"}
+        ApplyRules:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/rules/apply"}
         GetRules:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/rules"}
@@ -415,6 +436,24 @@ Resources:
         Report:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/reports"}
+        Columns:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/feedback/columns"}
+        Results:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/results"}
+        ProductResults:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/results/products"}
+        Progress:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/progress"}
+        Changes:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/changes"}
+        Undo:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/recalibrations/{run}/garments/{garment}/undo"}
         StartRun:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/recalibrations"}

@@ -17,11 +17,13 @@ FILE = Path(__file__).with_name("openapi.json")
 
 _SECURITY: dict[str, list[dict[str, list[str]]]] = {
     "publishable": [{"publishableKey": []}, {"secretKey": []}],
+    "beacon": [{"keyInUrl": []}],
     "secret": [{"secretKey": []}],
     "operator": [{"awsSignature": []}],
 }
 _SCHEMES = {
     "publishableKey": {"type": "http", "scheme": "bearer", "description": "pk_…, safe in a page or an app."},
+    "keyInUrl": {"type": "apiKey", "in": "query", "name": "key", "description": "The publishable key."},
     "secretKey": {
         "type": "http",
         "scheme": "bearer",

@@ -7,3 +7,10 @@ def forget():
 
     for cache in (STORES, PRODUCTS, GARMENTS, ORDERED_GARMENTS):
         cache._entries.clear()
+
+
+def start_counting():
+    """As a function that has just started, which writes each of its first counts at once."""
+    from easefit.service.results.usage import USAGE
+
+    USAGE.__init__()

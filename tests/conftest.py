@@ -43,6 +43,7 @@ def aws_calls(stack):
 
 @pytest.fixture
 def new_shop(stack):
+    caches.start_counting()
     return lambda: Shop(stack.url, next(_NAMES))
 
 

@@ -20,7 +20,8 @@ from benchmarks.production.process import megabytes
 from easefit.api.routes import LARGE_BODY, SMALL_BODY
 from easefit.charts import limits as charts
 from easefit.fit.garment import MAX_SIZES
-from easefit.service.catalogue.imports import MAX_CHARTS, MAX_LISTED, MAX_PRODUCTS
+from easefit.service.catalogue.imports import MAX_CHARTS, MAX_PRODUCTS
+from easefit.service.catalogue.product_files import AT_ONCE
 from easefit.service.feedback.events import MAX_EVENTS
 from easefit.service.feedback.imports import MAX_ROWS
 from easefit.vision.refusals import MAX_BYTES
@@ -90,7 +91,7 @@ def requests(shop: Shop) -> Iterator[Trial]:
             products=[{"id": str(at), "garment": "jacket-a", "url": "/" * 1000} for at in range(n)]
         ),
     )
-    yield "rows of a product file", MAX_LISTED, listed
+    yield "rows of a product file", AT_ONCE[0], listed
     yield (
         "events",
         MAX_EVENTS,

@@ -10,13 +10,17 @@ from easefit.api.paging import Page, PageQuery, page
 from easefit.api.routes import LARGE_BODY, Api, Call
 from easefit.errors import InputError, NotFound
 from easefit.fit.garment import Garment
-from easefit.service.catalogue import garments, imports, previews, products, rules
+from easefit.service.catalogue import bulk, garments, imports, previews, products, remapping, rules, search
+from easefit.service.catalogue.bulk import BulkChange, BulkResult
 from easefit.service.catalogue.imports import ImportRequest, ImportResult
 from easefit.service.catalogue.previews import Preview, PreviewRequest
+from easefit.service.catalogue.remapping import Remapped, Remapping
+from easefit.service.catalogue.search import CataloguePage, CatalogueQuery
 from easefit.service.ids import IdQuery
-from easefit.storage import catalog, listings
+from easefit.storage import catalog, listings, uploads
 from easefit.storage.catalog import GarmentId, GarmentVersion, NamedProduct, Product, ProductId
 from easefit.storage.listings import Rules
+from easefit.storage.uploads import UploadReceipt
 
 handler = Api()
 Version = Annotated[int, Meta(ge=1, le=99_999_999)]
@@ -125,6 +129,18 @@ def delete_product(call: Call, product: ProductId, query: IdQuery) -> None:
     listings.delete_listing(call.store.id, query.id or product)
 
 
+@handler.route("GET /v1/catalogue", "secret")
+def search_catalogue(call: Call, query: CatalogueQuery) -> CataloguePage:
+    """Search and count the store's products, with those that have no garment, in the order of title."""
+    return search.search(call.store.id, query)
+
+
+@handler.route("POST /v1/catalogue/changes", "secret", limit=LARGE_BODY)
+def change_products(call: Call, request: BulkChange) -> BulkResult:
+    """Change, remove or restore up to 500 products. It creates none."""
+    return bulk.apply(call.store.id, request, sent=msgspec.json.decode(call.data))
+
+
 @handler.route("GET /v1/rules", "secret")
 def get_rules(call: Call) -> Rules:
     """The rules that give imported products their garments."""
@@ -135,6 +151,18 @@ def get_rules(call: Call) -> Rules:
 def put_rules(call: Call, request: Rules) -> Rules:
     """Replace the rules. They apply from now on, to imports and to Shopify's product webhooks."""
     return rules.put(call.store.id, request)
+
+
+@handler.route("POST /v1/rules/apply", "secret")
+def apply_rules(call: Call, request: Remapping) -> Remapped:
+    """Apply the rules to the products that the store holds, 1,000 a request."""
+    return remapping.apply_rules(call.store.id, request)
+
+
+@handler.route("GET /v1/uploads", "secret")
+def list_uploads(call: Call) -> list[UploadReceipt]:
+    """The receipts of the latest 100 files of products or orders that were sent with an `upload` id."""
+    return uploads.list_uploads(call.store.id)
 
 
 @handler.route("POST /v1/imports", "secret", limit=LARGE_BODY)

@@ -9,12 +9,21 @@ from easefit.api.paging import Page, PageQuery, page
 from easefit.api.routes import LARGE_BODY, Api, Call
 from easefit.service.feedback import imports, intake, orders
 from easefit.service.feedback.events import FeedbackRequest, Name, Receipt
-from easefit.service.feedback.imports import FeedbackImport, ImportReceipt
+from easefit.service.feedback.imports import FeedbackImport, Headings, ImportReceipt, NeededColumns
 from easefit.service.feedback.orders import Erased, OrderExport
 from easefit.service.ids import IdQuery
-from easefit.service.learning import publishing, reports, runs
+from easefit.service.learning import changes, publishing, reports, runs
+from easefit.service.learning.changes import LearnedChange
 from easefit.service.learning.reports import Report
 from easefit.service.platforms import shopify
+from easefit.service.results import summary
+from easefit.service.results.summary import (
+    ProductResults,
+    ProductResultsQuery,
+    Progress,
+    Results,
+    ResultsQuery,
+)
 from easefit.storage import runs as stored
 from easefit.storage.catalog import GarmentId
 from easefit.storage.feedback import DataRequest, data_requests
@@ -48,6 +57,12 @@ def send_feedback(call: Call, request: FeedbackRequest) -> Receipt:
 def import_feedback(call: Call, request: FeedbackImport) -> ImportReceipt:
     """The same from a spreadsheet, 500 rows a request."""
     return imports.import_feedback(call.store, request)
+
+
+@handler.route("POST /v1/feedback/columns", "secret")
+def needed_columns(call: Call, request: Headings) -> NeededColumns:
+    """Which columns of a file with these headings would be read."""
+    return imports.needed_columns(request)
 
 
 @handler.route("GET /v1/feedback/orders/{order+}", "secret")
@@ -86,6 +101,30 @@ def get_report(call: Call) -> Report:
     return reports.report(call.store.id)
 
 
+@handler.route("GET /v1/results", "secret")
+def get_results(call: Call, query: ResultsQuery) -> Results:
+    """How the widget was used and what became of the orders, day by day, and against the holdout."""
+    return summary.results(call.store, query)
+
+
+@handler.route("GET /v1/results/products", "secret")
+def get_product_results(call: Call, query: ProductResultsQuery) -> ProductResults:
+    """The same for each product, over the whole period."""
+    return summary.product_results(call.store.id, query)
+
+
+@handler.route("GET /v1/progress", "secret")
+def get_progress(call: Call) -> Progress:
+    """When the button was first shown, a shopper first advised and an order first placed."""
+    return summary.progress(call.store.id)
+
+
+@handler.route("GET /v1/changes", "secret")
+def list_changes(call: Call) -> list[LearnedChange]:
+    """What recalibration has changed or proposed, and how each change stands now."""
+    return changes.list_changes(call.store.id)
+
+
 @handler.route("POST /v1/recalibrations", "secret", 202)
 def start_run(call: Call) -> Run:
     """Recalibrate the store's garments now. Poll the run until it has finished."""
@@ -117,6 +156,12 @@ def list_results(call: Call, run: RunId, query: PageQuery) -> Page[Result]:
 def decide(call: Call, run: RunId, garment: GarmentId, request: Decision) -> Result:
     """Approve or reject a change that waits. It is a conflict if the garment has changed since."""
     return publishing.decide(call.store.id, run, garment, request.approve)
+
+
+@handler.route("POST /v1/recalibrations/{run}/garments/{garment}/undo", "secret")
+def undo(call: Call, run: RunId, garment: GarmentId) -> Result:
+    """Take back a live change and pin its garment, or take back a rejection."""
+    return changes.undo(call.store.id, run, garment)
 
 
 @handler.route("POST /v1/webhooks/shopify", "signature", limit=LARGE_BODY)

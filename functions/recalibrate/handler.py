@@ -8,6 +8,7 @@ import msgspec
 from easefit.service.learning import batch
 from easefit.service.learning.batch import Batch
 from easefit.service.learning.recalibration import Job, recalibrate
+from easefit.service.results.usage import add_up_days
 from easefit.service.telemetry import count, redact_errors
 from easefit.storage.erasure import run_sweep
 
@@ -18,6 +19,8 @@ def handler(event: dict[str, Any], _context: object) -> dict[str, Any]:
         job = msgspec.convert(event["job"], Job)
         if job.sweep:
             run_sweep(job.store, job.sweep)
+        elif job.usage:
+            add_up_days(job.store)
         else:
             for status, garments in Counter(recalibrate(job)).items():
                 count("Recalibrations", garments, Outcome=status)

@@ -1,5 +1,7 @@
 """Sizes for shoppers."""
 
+import msgspec
+
 from easefit.api.routes import Api, Call
 from easefit.service.advice import guides, recommendations
 from easefit.service.advice.guides import ProductPage, SizeGuide
@@ -9,9 +11,19 @@ from easefit.service.advice.recommendations import (
     RecommendationRequest,
     StoreRanking,
 )
+from easefit.service.catalogue import cache
+from easefit.service.results.usage import USAGE
 from easefit.storage.catalog import ProductId
 
 handler = Api(cache_stores=True)
+
+
+class Visit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What a shopper did with the widget on one page. Send each fact once for the page."""
+
+    product: ProductId
+    opened: bool = False
+    chosen: bool = False
 
 
 @handler.route("POST /v1/recommendations", "publishable")
@@ -36,3 +48,10 @@ def size_guide(call: Call, product: ProductId) -> SizeGuide:
 def page_guide(call: Call, product: ProductId, request: ProductPage) -> SizeGuide:
     """The same, with which of a page's options are the size, and which other products are like this one."""
     return guides.size_guide(call.store, product, request)
+
+
+@handler.route("POST /v1/visits", "beacon", 204)
+def count_visit(call: Call, request: Visit) -> None:
+    """Count an opening of the widget, or a size that was chosen in it."""
+    product = cache.find(call.store.id, request.product)
+    USAGE.count(call.store.id, product.name, ["opens"] * request.opened + ["chosen"] * request.chosen)

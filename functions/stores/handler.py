@@ -9,30 +9,18 @@ from msgspec.structs import replace
 from easefit.api.routes import Api, Call
 from easefit.service.advice.customers import customer_secret, email_key
 from easefit.service.platforms.connections import ShopifyChange, with_shopify
-from easefit.service.stores import keys, origins
+from easefit.service.stores import creation, keys, origins
+from easefit.service.stores.creation import Keys, NewStore
 from easefit.storage import stores
 from easefit.storage.erasure import request_sweep
-from easefit.storage.stores import KeyKind, Origins, Platform, Settings, Store, StoreId
+from easefit.storage.stores import KeyKind, Platform, Settings, Store, StoreId
 
 handler = Api()
-
-
-class NewStore(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    id: StoreId
-    origins: Origins = []
 
 
 class Rotation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     kinds: Annotated[list[KeyKind], Meta(min_length=1, max_length=2)]
     grace_minutes: Annotated[int, Meta(ge=0, le=43_200, description="How long the old keys last.")] = 0
-
-
-class Keys(msgspec.Struct, frozen=True):
-    """A secret key is shown once, when it is made."""
-
-    id: str
-    publishable_key: str
-    secret_key: str | None
 
 
 class ConnectionView(msgspec.Struct, frozen=True):
@@ -48,20 +36,19 @@ class StoreView(msgspec.Struct, frozen=True):
     shopify: Annotated[bool, Meta(description="Whether Shopify's webhooks can be verified.")]
     connections: dict[Platform, ConnectionView]
     settings: Settings
+    simulated: Annotated[bool, Meta(description="Its history was made up, as the demo's is.")]
 
 
 @handler.route("POST /v1/stores", "operator", 201)
 def create_store(call: Call, request: NewStore) -> Keys:
     """Create a store and its two keys."""
-    made = _new_keys(request.id, ["publishable", "secret"])
-    stores.add_store(keys.new_store(request.id, Settings(origins=request.origins), made))
-    return Keys(request.id, made["publishable"], made["secret"])
+    return creation.create_store(request)
 
 
 @handler.route("POST /v1/stores/{store}/keys", "operator")
 def rotate_keys(call: Call, store: StoreId, request: Rotation) -> Keys:
     """Replace one or both of a store's keys."""
-    made = _new_keys(store, request.kinds)
+    made = creation.new_keys(store, request.kinds)
     changed = stores.change_store(store, lambda old: keys.with_keys(old, made, request.grace_minutes * 60))
     return Keys(store, changed.publishable_key, made.get("secret"))
 
@@ -97,10 +84,6 @@ def rotate_customer_secret(call: Call) -> StoreView:
     )
 
 
-def _new_keys(store: str, kinds: list[KeyKind]) -> dict[KeyKind, str]:
-    return {kind: keys.new_key(store, kind) for kind in kinds}
-
-
 def _view(store: Store) -> StoreView:
     connections = {name: ConnectionView(c.domain, sorted(c.secrets)) for name, c in store.connections.items()}
     shopify = "shopify" in connections and bool(connections["shopify"].secrets)
@@ -112,4 +95,5 @@ def _view(store: Store) -> StoreView:
         shopify,
         connections,
         store.settings,
+        store.simulated,
     )

@@ -33,17 +33,27 @@ def grants(owner):
     role = resources()[f"{owner}Role"]["Properties"]
     assert {arn.rpartition("/")[2] for arn in role.get("ManagedPolicyArns", [])} <= set(_MANAGED)
     statements = [s for policy in role.get("Policies", []) for s in policy["PolicyDocument"]["Statement"]]
-    assert all(s.keys() == {"Effect", "Action", "Resource"} and s["Effect"] == "Allow" for s in statements)
+    assert all(s.keys() <= {"Effect", "Action", "Resource", "Condition"} for s in statements)
+    assert all(s["Effect"] == "Allow" for s in statements)
     return {
-        (action, resource)
+        (action, resource + keys)
         for statement in TEMPLATE.resolve(statements)
         for action in _many(statement["Action"])
         for resource in _many(statement["Resource"])
+        for keys in _leading_keys(statement)
     }
 
 
+def _leading_keys(statement):
+    """A grant or a need that holds for some partition keys only has them after its table, and a space."""
+    if "Condition" not in statement:
+        return [""]
+    return [f" {keys}" for keys in statement["Condition"]["ForAllValues:StringLike"]["dynamodb:LeadingKeys"]]
+
+
 def allows(grant, need):
-    return grant[0] == need[0] and re.fullmatch(re.escape(grant[1]).replace(r"\*", ".*"), need[1])
+    pattern = re.escape(grant[1]).replace(r"\*", ".*") + "( .*)?" * (" " not in grant[1])
+    return grant[0] == need[0] and re.fullmatch(pattern, need[1])
 
 
 def needs_of(call):
@@ -51,7 +61,8 @@ def needs_of(call):
     if call.service == "dynamodb":
         index = f"/index/{given['IndexName']}" if "IndexName" in given else ""
         names = given.get("RequestItems") or [given["TableName"]]
-        return {(f"dynamodb:{call.operation}", f"{table}/{name}{index}") for name in names}
+        key = f" {given['Item']['pk']['S']}" if "Item" in given else ""
+        return {(f"dynamodb:{call.operation}", f"{table}/{name}{index}{key}") for name in names}
     if call.service == "stepfunctions":
         return {(f"states:{call.operation}", given["stateMachineArn"])}
     bucket = f"arn:aws:s3:::{given['Bucket']}"

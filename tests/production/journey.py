@@ -128,13 +128,21 @@ def _stock(shop, scale):
     blazer = {"id": 20, "title": "Blazer", "product_type": "Jackets", "variants": variants}
     for handle in ("old-blazer", "blazer"):
         webhook(shop, "products/update", blazer | {"handle": handle})
+    export = encoded("Handle,Title,Type,Option1 Name,Option1 Value\ncoat,Coat,Coats,Size,M\n")
+    shop.merchant("POST", "/v1/imports", {"product_file": {"data": export, "start": 0}, "upload": "first"})
+    shop.merchant("POST", "/v1/rules/apply", {})
+    shop.merchant("POST", "/v1/catalogue/changes", {"products": ["coat"], "action": "remove"})
+    for path in ("/v1/catalogue?q=blazer-m", "/v1/uploads"):
+        shop.merchant("GET", path)
     for kind in ("products", "garments"):
         shop.merchant("DELETE", f"/v1/{kind}/spare")
 
 
 def _shop(stack, shop, scale):
+    caches.start_counting()
     shop.shopper("GET", "/v1/guides/jacket-a")
-    shop.shopper("POST", "/v1/guides/jacket-a", {"others": ["jacket-b"]})
+    shop.shopper("POST", "/v1/guides/jacket-a", {"others": ["jacket-b"], "view": True})
+    shop.operator("POST", f"/v1/visits?key={shop.shopper.key}", {"product": "jacket-a", "opened": True})
     shop.recommend(body=SHOPPER)
     assert not shop.shopper.send("POST", "/v1/bodies", {"body": SHOPPER | {"age": 200}}).ok
     body = shop.shopper("POST", "/v1/bodies", {"body": SHOPPER})["id"]
@@ -170,6 +178,7 @@ def _learn(stack, shop, scale):
     send(shop, *history(small=24 * scale, kept=12 * scale))
     rows = "".join(f"file-{n},jacket-b,M,{ago(60)[:10]}\n" for n in range(5 * scale))
     shop.merchant("POST", "/v1/feedback/imports", {"data": encoded(f"order,product,size,date\n{rows}")})
+    shop.merchant("POST", "/v1/feedback/columns", {"headings": ["order", "product", "size"]})
     line = {"variant_title": "M", "properties": [{"name": "_easefit_product", "value": "jacket-b"}]}
     webhook(
         shop,
@@ -188,6 +197,9 @@ def _learn(stack, shop, scale):
     shop.merchant("GET", f"/v1/recalibrations/{run}/garments")
     shop.merchant("GET", "/v1/reports")
     shop.merchant("POST", f"/v1/recalibrations/{run}/garments/jacket-a/decision", {"approve": True})
+    for path in ("/v1/changes", "/v1/results", "/v1/results/products", "/v1/progress"):
+        shop.merchant("GET", path)
+    shop.merchant("POST", f"/v1/recalibrations/{run}/garments/jacket-a/undo")
     # The schedule's run, with the stack's other stores left out.
     with patch.object(batch, "all_stores", lambda: (s for s in all_stores() if s.id == shop.name)):
         scheduled = {"input": {}, "started": ago(1), "broken": False}

@@ -98,7 +98,7 @@ def test_a_wrong_key_costs_one_read_and_the_right_one_still_none(shop, aws_calls
     for number in range(5):
         Caller(shop.url, f"pk_{shop.name}_{number:032}").send("GET", "/v1/guides/jacket-a")
         shop.recommend()
-    assert len(aws_calls) == 5
+    assert [call.operation for call in aws_calls].count("GetItem") == 5
 
 
 @pytest.mark.parametrize("route", ["POST /v1/bodies", "PATCH /v1/bodies/{body}", "POST /v1/scans"])

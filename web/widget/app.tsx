@@ -38,8 +38,9 @@ export function Widget(props: Props) {
     return () => void shopper.listeners.delete(listener);
   }, [shopper]);
   const language = useAnswer(page.language, (tag) => loadLanguage(page.api, tag)).value;
+  const asked = useRef(0);
   const guide = useAnswer({ options: optionsToMatch(page.picker), region: page.region, item: page.item }, (body) =>
-    shopper.call("post", "/v1/guides/{product}", { id: page.product, body }),
+    shopper.call("post", "/v1/guides/{product}", { id: page.product, body: { ...body, view: !asked.current++ } }),
   ).value;
   return guide && language ? <Finder {...props} guide={guide} say={speaker(language)} /> : null;
 }
@@ -80,6 +81,15 @@ function Finder({ page, shopper, emit, guide, say }: Props & { guide: Guide; say
     } else if (error || !session.hasQuestion) withdraw();
   }, [advice, Boolean(error), session.hasQuestion]);
 
+  // Each is counted once for the page. A request with no headers needs no preflight, which would double its cost.
+  const counted = useRef(new Set<string>());
+  const count = (fact: "opened" | "chosen") => {
+    const body = JSON.stringify({ product: guide.product, [fact]: true });
+    if (!counted.current.has(fact))
+      fetch(`${page.api}/v1/visits?key=${page.key}`, { method: "POST", body, keepalive: true }).catch(() => {});
+    counted.current.add(fact);
+  };
+
   const close = () => dialog.current?.close();
   const choose = (size: string) => {
     const values = valuesFor(size, guide, page.picker);
@@ -87,6 +97,7 @@ function Finder({ page, shopper, emit, guide, say }: Props & { guide: Guide; say
     close(); // the page is inert until then
     const isSelected = guide.picker && values && page.picker?.select(guide.picker.options, values);
     emit("select", detail);
+    count("chosen");
     if (isSelected || !page.picker?.options.some(({ values }) => values.length > 1)) return;
     dialog.current?.showModal();
     setPlace({ view: "home", person, about: advice, note: say("choose_yourself", { size: detail.names.join(", ") }) });
@@ -95,6 +106,7 @@ function Finder({ page, shopper, emit, guide, say }: Props & { guide: Guide; say
     if (error) session.retry();
     dialog.current?.showModal();
     setOpen(true);
+    count("opened");
   };
   const onClose = () => {
     if (dialog.current?.open) return;

@@ -20,6 +20,7 @@ export function useSession(page: Page, shopper: Shopper, guide: Guide, say: Say)
   const [skip, setSkip] = useState<NonNullable<Request["skip"]>>([]);
   // A form's answers are tried before they are taken, and that reply need not be asked for again.
   const tried = useRef<[string, Advice] | undefined>(undefined);
+  const isCounted = useRef(false);
   const { state, call } = shopper;
   const part = guide.kind === "children" ? "child" : guide.kind === "shoes" ? "feet" : "body";
   const slot: Slot = state.isForOther ? `other ${part}` : part;
@@ -42,8 +43,20 @@ export function useSession(page: Page, shopper: Shopper, guide: Guide, say: Say)
       skip,
     };
   };
+  // The shop's results count one answer for each page.
+  const ask = async (body: Request) => {
+    const repeat = isCounted.current;
+    let advice: Advice | undefined;
+    isCounted.current = true;
+    try {
+      advice = await call("post", "/v1/recommendations", { body: { ...body, repeat } });
+      return advice;
+    } finally {
+      if (!repeat) isCounted.current = Boolean(advice && advice.outcome !== "need_more");
+    }
+  };
   const recommend = (body: Request): Promise<Advice> =>
-    call("post", "/v1/recommendations", { body }).catch((error) => {
+    ask(body).catch((error) => {
       if (isRefusal(error, "unknown_body")) shopper.reload(slot);
       // A page that was signed with an earlier secret can still go by her answers.
       if (isRefusal(error, "bad_signature"))

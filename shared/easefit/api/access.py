@@ -7,7 +7,8 @@ from easefit.service.stores.keys import open_store
 from easefit.storage.stores import Store
 
 # "operator" is whoever IAM lets invoke the route; a "signature" route checks the request itself.
-Access = Literal["publishable", "secret", "operator", "signature", "public"]
+# A "beacon" has the publishable key in its URL, which spares the browser a preflight request.
+Access = Literal["publishable", "beacon", "secret", "operator", "signature", "public"]
 
 
 def authorize(access: Access, event: dict[str, Any], cached: bool) -> Store | None:
@@ -19,7 +20,11 @@ def authorize(access: Access, event: dict[str, Any], cached: bool) -> Store | No
         return None
     headers = event["headers"]
     scheme, _, key = headers.get("authorization", "").partition(" ")
+    if access == "beacon":
+        scheme, key = "bearer", (event.get("queryStringParameters") or {}).get("key", "")
     found = open_store(key.strip(), cached) if scheme.lower() == "bearer" else None
+    if access == "beacon" and (found is None or found[1] != "publishable"):
+        raise InputError("unauthorized", "key: send a live publishable key.", "key")
     if found is None:
         raise InputError("unauthorized", "Authorization: send a live key, as `Bearer KEY`.", "Authorization")
     store, kind = found

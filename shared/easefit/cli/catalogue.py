@@ -10,8 +10,10 @@ from tqdm import tqdm
 from easefit.cli.catalogue_files import Catalogue, add_catalogue_arguments, load_catalogue, unmapped_lines
 from easefit.cli.client import Client, add_key_arguments, store_client
 from easefit.cli.output import print_json, print_text, warn
-from easefit.service.catalogue.imports import MAX_CHARTS, MAX_PRODUCTS, Change, ImportResult
-from easefit.service.catalogue.product_lists import ListedProduct, Unmapped, gathered, unmapped_groups
+from easefit.service.catalogue.imports import MAX_CHARTS, MAX_PRODUCTS, ImportResult
+from easefit.service.catalogue.product_imports import Change
+from easefit.service.catalogue.product_lists import ListedProduct, gathered, unmapped_groups
+from easefit.storage.catalog import Unmapped
 from easefit.storage.listings import Rules
 
 _BATCH_BYTES = 2_800_000
@@ -30,6 +32,7 @@ class Summary(msgspec.Struct):
     changes: dict[str, dict[str, int]]
     kept: int
     kept_examples: list[str]
+    removed: int
     dry_run: bool
 
 
@@ -65,7 +68,7 @@ def _alone(catalogue: Catalogue) -> Summary:
         part: dict.fromkeys(_CHANGES, 0) | {"created": count}
         for part, count in (("charts", charts), ("products", mapped))
     }
-    return Summary(len(catalogue.listed), mapped, groups, charts, changes, 0, [], dry_run=True)
+    return Summary(len(catalogue.listed), mapped, groups, charts, changes, 0, [], 0, dry_run=True)
 
 
 def _send(client: Client, catalogue: Catalogue, options: dict[str, bool]) -> Summary:
@@ -94,6 +97,7 @@ def _send(client: Client, catalogue: Catalogue, options: dict[str, bool]) -> Sum
         changes={part: {str(change): n for change, n in counts.items()} for part, counts in changes.items()},
         kept=sum(result.kept for result in results),
         kept_examples=[name for result in results for name in result.kept_examples][:5],
+        removed=sum(result.removed for result in results),
         dry_run=options["dry_run"],
     )
 
@@ -108,6 +112,8 @@ def _show(summary: Summary) -> None:
             f"Products that keep what was set by hand: {summary.kept} ({', '.join(summary.kept_examples)})."
         )
         print_text("To replace that too, add --overwrite.")
+    if summary.removed:
+        print_text(f"Products that were removed in the console, and stay removed: {summary.removed}.")
     for line in unmapped_lines(summary.unmapped):
         print_text(line)
     if summary.dry_run:

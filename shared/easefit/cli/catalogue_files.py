@@ -21,9 +21,9 @@ from easefit.records.products import OPTIONS, read_products, slug
 from easefit.records.reader import ignored_note, read_records
 from easefit.service.catalogue.chart_files import ChartFile, DescribedCharts, charts_of_page, has_a_size_of
 from easefit.service.catalogue.imports import read_file
-from easefit.service.catalogue.product_lists import ChartSources, ListedProduct, Unmapped, by_name, resolve
+from easefit.service.catalogue.product_lists import ChartSources, ListedProduct, by_name, resolve
 from easefit.service.catalogue.rules import CONDITIONS, Chooser
-from easefit.storage.catalog import NamedProduct
+from easefit.storage.catalog import NamedProduct, Unmapped
 from easefit.storage.listings import Rules
 
 _MOST_GROUPS, _MOST_NOTES = 15, 5

@@ -1,8 +1,7 @@
 """A stream of one chart's orders, boiled down to counts and to a few numbers for each line."""
 
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,12 +53,23 @@ class Tally:
     rated: list[list[Line]]  # each participant's rated try-ons
 
 
-def tally(orders: Iterable[tuple[str, Iterable[Line]]], pattern: Pattern, closed_before: float) -> Tally:
-    """`orders` gives each order's key and lines. Those placed before `closed_before` cannot come back."""
+def tally(
+    orders: Iterable[tuple[str, Iterable[Line]]],
+    pattern: Pattern,
+    closed_before: float,
+    also: Callable[[Purchase, str], None] | None = None,
+) -> Tally:
+    """`orders` gives each order's key and lines. Those placed before `closed_before` cannot come back.
+
+    `also` is given each purchase and who made it.
+    """
     reader, count = Reader(pattern, closed_before), _Counter(pattern, closed_before)
     for order, lines in orders:
         for purchase in reader.purchases(lines):
-            count.add(order, purchase)
+            person = purchase.line.customer or purchase.sale.shopper or purchase.sale.saved or order
+            count.add(purchase, person)
+            if also:
+                also(purchase, person)
     return count.total()
 
 
@@ -77,9 +87,8 @@ class _Counter:
         self._rated: dict[str, list[Line]] = {}
         self._open = self._open_kept = 0
 
-    def add(self, order: str, purchase: Purchase) -> None:
+    def add(self, purchase: Purchase, person: str) -> None:
         line, sale, result = purchase.line, purchase.sale, purchase.result
-        person = line.customer or sale.shopper or sale.saved or order
         is_open = line.at > self._closed_before and not line.tried_on
         self._results["try_ons" if line.tried_on else result] += 1
         self._open += is_open
@@ -92,7 +101,7 @@ class _Counter:
         if sale.body and line.satisfaction is not None and has_room:
             self._rated.setdefault(person, []).append(line)
         if sale.holdout is not None and result != "waiting" and not line.tried_on:
-            group = zlib.crc32((sale.shopper or person).encode()) % holdout.GROUPS
+            group = holdout.group_of(sale.shopper or person)
             self._arms[int(is_open), int(sale.holdout), :, group] += 1, result in SIZE_RETURNS
         product = self._products.setdefault(sale.product, len(self._products))
         whose = (product, hash(person), hash(sale.saved or sale.shopper or person), is_open)

@@ -19,9 +19,10 @@ from easefit.service.catalogue import cache, garments
 from easefit.service.feedback import intake
 from easefit.service.feedback.events import Event
 from easefit.service.stores import keys
+from easefit.service.stores.creation import NewStore, create_store, new_keys
 from easefit.storage import backups, catalog, stores
 from easefit.storage.catalog import NamedProduct
-from easefit.storage.stores import KeyKind, Settings
+from easefit.storage.stores import Settings
 
 STORE = "demo"
 RESTORE = f"/v1/stores/{STORE}/restore"
@@ -92,6 +93,16 @@ def _orders_page(request: Request, _data: Path) -> Response:
         return _json({"message": error.message}, 422)
 
 
+def _stores_page(request: Request, _data: Path) -> Response:
+    """The console makes an empty store with this. Here, whoever can open it is the operator."""
+    if not (request.method == "POST" and request.is_json):
+        return _json({"message": "Post the store's id as JSON."}, 400)
+    try:
+        return _json(create_store(decode_json(request.get_data(), msgspec.json.Decoder(NewStore))), 201)
+    except InputError as error:
+        return _json({"message": error.message}, 422)
+
+
 def _customer(request: Request) -> str:
     """The prefix keeps a visitor from signing in as a customer of orders that were imported."""
     return f"demo-visitor-{request.args.get('visitor', '')[:40]}"
@@ -107,6 +118,7 @@ PAGES = {
     "/demo-keys.json": _keys_page,
     "/demo-shop.json": _shop_page,
     "/demo-orders": _orders_page,
+    "/demo-stores": _stores_page,
 }
 
 
@@ -119,7 +131,7 @@ def _create(data: Path) -> None:
         garments.put(STORE, name, garment)
         url = f"/web/demo/index.html?product={name}"
         catalog.put_products(STORE, [NamedProduct(id=name, garment=name, title=garment.name, url=url)])
-    made: dict[KeyKind, str] = {kind: keys.new_key(STORE, kind) for kind in ("publishable", "secret")}
+    made = new_keys(STORE, ["publishable", "secret"])
     (data / "demo-secret-key").touch(0o600)
     (data / "demo-secret-key").write_text(made["secret"])
-    stores.add_store(keys.new_store(STORE, Settings(), made))
+    stores.add_store(replace(keys.new_store(STORE, Settings(), made), simulated=True))

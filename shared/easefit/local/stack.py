@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from threading import Event, Thread
@@ -19,6 +20,7 @@ from easefit.local.gateway import Gateway
 from easefit.local.machine import Machine
 from easefit.local.serving import Server
 from easefit.local.template import Template
+from easefit.service.results.usage import USAGE, add_up_days
 from easefit.service.telemetry import log_failure
 from easefit.storage import DAY
 from easefit.storage.clients import STAND_INS
@@ -63,9 +65,12 @@ class LocalStack(ExitStack):
         # Take up what the last stop interrupted. A scan's item lives for a day.
         _logging_failure(lambda: shorten_scans(database.keys_expiring(DAY), _SCAN_GRACE))
         for store in all_stores():
+            _logging_failure(partial(add_up_days, store.id))
             for run in list_runs(store.id):
                 if run.finished is None:
                     start_machine(store.id, run.id)
+        self.callback(USAGE.flush)
+        self._every(2, USAGE.flush)
         self._every(60, database.delete_expired)
         self._every(3600, database.compact)
         self._every(DAY, lambda: machine.start_execution(input="{}"))

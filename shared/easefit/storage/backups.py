@@ -12,6 +12,7 @@ from easefit.decoding import decode_json
 from easefit.errors import Conflict, Faults, InputError, NotFound, fault_of, invalid_field
 from easefit.storage import erasure
 from easefit.storage.bodies import with_retention
+from easefit.storage.counts import is_of_the_widget
 from easefit.storage.feedback import with_customer
 from easefit.storage.formats import FORMAT, upgraded
 from easefit.storage.stores import Store, get_store, store_key
@@ -130,9 +131,10 @@ def delete_store(store: str, after: str) -> Deleted:
 
 
 def digest(store: str) -> str:
-    """Tells whether a small store has changed: it covers the store's first page in each table."""
+    """Tells whether a small store has changed, but for counts of views. It covers one page of each table."""
     pages = [table.scan_page(f"{store}#", None)[0] for table in _TABLES.values()]
-    return hashlib.sha256(msgspec.json.encode([get_store(store), pages])).hexdigest()
+    kept = [item for page in pages for item in page if not is_of_the_widget(store, item.pk)]
+    return hashlib.sha256(msgspec.json.encode([get_store(store), kept])).hexdigest()
 
 
 def _owned(store: str, item: Exported) -> bool:

@@ -65,9 +65,49 @@ class NamedProduct(Product, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 class StoredProduct(NamedProduct, frozen=True, kw_only=True, omit_defaults=True):
     imported: list[str] = []  # the fields that an import set, and that another may therefore change
+    type: str = ""  # this and `vendor` are copied from its listing, to be searched
+    vendor: str = ""
 
     def named(self) -> NamedProduct:
         return NamedProduct(**{name: getattr(self, name) for name in NamedProduct.__struct_fields__})
+
+
+class Unmapped(msgspec.Struct):
+    """Products that have no chart, such as those "of type Swimwear". A rule with `rule` would map them."""
+
+    group: str
+    count: int
+    examples: list[str]
+    next_step: str
+    rule: dict[Literal["type", "category", "vendor"], str] | None = None
+
+
+class Uncharted(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A product that gets no advice, because it has no garment or because the merchant removed it."""
+
+    id: str
+    title: str = ""
+    url: str = ""
+    type: str = ""
+    vendor: str = ""
+    group: Unmapped | None = None  # of which it is the one member
+    removed: bool = False
+    held: StoredProduct | None = None  # what it was before its removal
+
+    def given(self, garment: str) -> StoredProduct:
+        product = StoredProduct(id=self.id, garment=garment, title=self.title, url=self.url)
+        return replace(product, type=self.type, vendor=self.vendor, imported=["title", "url"])
+
+    def unmapped(self) -> "Uncharted":
+        if not (held := self.held):
+            return replace(self, removed=False)
+        group = Unmapped("whose chart was deleted", 1, [self.id], "Give them another chart.")
+        return Uncharted(
+            id=self.id, title=held.title, url=held.url, type=held.type, vendor=held.vendor, group=group
+        )
+
+
+_PRODUCTS = msgspec.json.Decoder(StoredProduct)
 
 
 def history(store: str, garment: str) -> History:
@@ -150,9 +190,14 @@ def get_products(store: str, products: Iterable[str]) -> dict[str, StoredProduct
     return {item.sk: item.read(StoredProduct) for item in found.values()}
 
 
+def stored_products(store: str, after: str = "", page: int = 0) -> Iterator[StoredProduct]:
+    return (
+        _PRODUCTS.decode(item.data) for item in CATALOG.query(f"{store}#products", after=after, page=page)
+    )
+
+
 def list_products(store: str, after: str = "", page: int = 0) -> Iterator[NamedProduct]:
-    items = CATALOG.query(f"{store}#products", after=after, page=page)
-    return (item.read(StoredProduct).named() for item in items)
+    return (product.named() for product in stored_products(store, after, page))
 
 
 def put_products(store: str, products: Iterable[NamedProduct]) -> None:
@@ -160,4 +205,27 @@ def put_products(store: str, products: Iterable[NamedProduct]) -> None:
 
 
 def delete_product(store: str, product: str) -> None:
-    CATALOG.delete(f"{store}#products", product)
+    for partition in ("products", "uncharted"):
+        CATALOG.delete(f"{store}#{partition}", product)
+
+
+def unmap_products(store: str, products: Iterable[str]) -> None:
+    CATALOG.delete_many((f"{store}#products", product) for product in products)
+
+
+def get_uncharted(store: str, products: Iterable[str]) -> dict[str, Uncharted]:
+    """An entry counts only while there is no product of that id."""
+    found = CATALOG.get_many((f"{store}#uncharted", product) for product in products)
+    return {item.sk: item.read(Uncharted) for item in found.values()}
+
+
+def list_uncharted(store: str) -> Iterator[Uncharted]:
+    return (item.read(Uncharted) for item in CATALOG.query(f"{store}#uncharted"))
+
+
+def put_uncharted(store: str, products: Iterable[Uncharted]) -> None:
+    CATALOG.put_many(Item(f"{store}#uncharted", product.id, as_json(product)) for product in products)
+
+
+def delete_uncharted(store: str, products: Iterable[str]) -> None:
+    CATALOG.delete_many((f"{store}#uncharted", product) for product in products)

@@ -1,7 +1,7 @@
 """Products' listings with the index that finds them, and the rules that give them charts."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Literal
 
 import msgspec
@@ -54,6 +54,11 @@ def put_rules(store: str, rules: Rules) -> None:
 def get_listings(store: str, products: Iterable[str]) -> dict[str, StoredListing]:
     found = CATALOG.get_many((f"{store}#listings", product) for product in products)
     return {item.sk: item.read(StoredListing) for item in found.values()}
+
+
+def list_listings(store: str, after: str, page: int) -> Iterator[tuple[str, StoredListing]]:
+    items = CATALOG.query(f"{store}#listings", after=after, page=page)
+    return ((item.sk, item.read(StoredListing)) for item in items)
 
 
 def put_listings(store: str, listings: Mapping[str, StoredListing]) -> None:

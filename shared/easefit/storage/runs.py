@@ -19,7 +19,7 @@ from easefit.storage.table import CATALOG, Item, as_json
 
 RunId = Annotated[str, Meta(pattern=r"^\d{8}T\d{9}Z$(?!\n)", description="When it started, in UTC.")]
 Status = Literal[
-    "published", "publishing", "waiting", "rejected", "superseded", "pinned", "unchanged", "failed"
+    "published", "publishing", "waiting", "rejected", "undone", "superseded", "pinned", "unchanged", "failed"
 ]
 _KEPT = 400 * DAY  # a little over a year
 
@@ -87,6 +87,12 @@ def list_runs(store: str, after: str = "", page: int = 0) -> Iterator[Run]:
 
 def add_result(store: str, result: Result) -> bool:
     return CATALOG.add(Item(f"{store}#run#{result.run}", result.garment, as_json(result), expires=_expiry()))
+
+
+def get_result(store: str, run: str, garment: str) -> Result:
+    if item := CATALOG.get(f"{store}#run#{run}", garment):
+        return item.read(Result)
+    raise NotFound("result", f"{run}/{garment}", "garment")
 
 
 def change_result(store: str, run: str, garment: str, change: Callable[[Result], Result]) -> Result:

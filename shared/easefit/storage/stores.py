@@ -55,6 +55,7 @@ class Store(msgspec.Struct, frozen=True, kw_only=True):
     settings: Settings
     format_1_body_days: int | None = None  # the retention of bodies that do not record their own
     format_2_emails: bool = False  # an email that arrives as it is gets its pseudonym with no `email_key`
+    simulated: bool = False  # its history was made up, as the demo's is
     closed: bool = False  # while it is being deleted
 
 

@@ -12,6 +12,7 @@ from easefit.records.listings import OrderItem
 from easefit.service.advice.pickers import PageOption, Picker, read_picker
 from easefit.service.catalogue import cache
 from easefit.service.catalogue.matching import Matcher
+from easefit.service.results.usage import USAGE
 from easefit.storage.catalog import ProductId
 from easefit.storage.stores import Store
 
@@ -28,6 +29,7 @@ class ProductPage(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     region: Annotated[str, Meta(max_length=8, description="Whose bare numbers are, as in UK.")] | None = None
     others: Annotated[list[ProductId], Meta(max_length=100)] = []
     item: Annotated[OrderItem | None, Meta(description="The platform's ids, for a translated handle.")] = None
+    view: Annotated[bool, Meta(description="Count a view of the product's page in the results.")] = False
 
 
 class PlainChart(msgspec.Struct, frozen=True):
@@ -60,6 +62,8 @@ def size_guide(store: Store, product: str, page: ProductPage) -> SizeGuide:
         product = Matcher.of_store(store.id, [page.item], []).match(page.item).product or product
     pattern = cache.find(store.id, product).pattern()
     garment = pattern.garment
+    if page.view:
+        USAGE.count(store.id, product, ["views"])
     others = cache.live_products(store.id, [other for other in page.others if other != product])
     return SizeGuide(
         product=product,

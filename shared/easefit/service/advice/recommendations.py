@@ -16,10 +16,13 @@ from easefit.fit.questions import Ask
 from easefit.fit.ranking import Offer, Ranking, rank
 from easefit.fit.stock import read_stock
 from easefit.fit.verdict import Outcome
+from easefit.learning.holdout import group_of
 from easefit.learning.placing import Advised
 from easefit.service.advice import tokens
 from easefit.service.advice.customers import Customer, history
 from easefit.service.catalogue import cache
+from easefit.service.results.figures import in_arm, of_answer
+from easefit.service.results.usage import USAGE
 from easefit.service.shoppers.answers import body_of
 from easefit.storage.bodies import BodyId, ShopperAnswers
 from easefit.storage.catalog import GarmentId, ProductId
@@ -45,6 +48,7 @@ class RecommendationRequest(_Asking, frozen=True, kw_only=True, forbid_unknown_f
     garment: GarmentId | None = None
     in_stock: Stock | None = None
     skip: Annotated[list[Ask], Meta(max_length=20, description="Questions not to ask.")] = []
+    repeat: Annotated[bool, Meta(description="This page's answer is in the results already.")] = False
 
 
 class Recommendation(Advice, kw_only=True):
@@ -82,6 +86,11 @@ def recommend(store: Store, request: RecommendationRequest) -> Recommendation:
     fitting = fitting_for(pattern, body, product.tuning(store.settings.usual_labels, orders))
     advice = advice_for(fitting, request.in_stock, request.skip)
     shopper, held_out = _arm(store, request, saved)
+    if not request.repeat and advice.outcome != "need_more":
+        arms = (
+            [in_arm("asked", held_out, group_of(shopper.hex()))] if shopper and held_out is not None else []
+        )
+        USAGE.count(store.id, product.name, [] if held_out else of_answer(advice), arms)
     advised = next((size.position for size in advice.sizes if size.size == advice.size), None)
     named = bytes.fromhex(saved) if saved else None
     _, _, reliance, moved = Advised.of(fitting, advised or 0)

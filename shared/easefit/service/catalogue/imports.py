@@ -1,13 +1,10 @@
 """A batch of size charts and products. It is checked whole before any of it is written."""
 
-import io
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import partial
-from itertools import islice, takewhile
-from typing import Annotated, Literal, NamedTuple
+from itertools import takewhile
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta
@@ -17,40 +14,26 @@ from easefit.charts.options import ChartOptions
 from easefit.charts.reader import read_chart
 from easefit.errors import Fault, Faults, InputError, NotFound, fault_of
 from easefit.fit.garment import Garment
-from easefit.records.listings import Listing
-from easefit.records.products import read_products
-from easefit.service.catalogue import edits, garments, products
+from easefit.service.catalogue import edits, garments
 from easefit.service.catalogue.chart_files import ChartFile, DescribedCharts, charts_of_page
-from easefit.service.catalogue.matching import index_of
+from easefit.service.catalogue.product_files import FilePart, ProductFile, read_part
+from easefit.service.catalogue.product_imports import Change, Options, change_of, import_products
 from easefit.service.catalogue.product_lists import (
     ChartSources,
     ListedProduct,
     ProductList,
-    Unmapped,
     by_name,
-    resolve,
     unmapped_groups,
 )
 from easefit.service.catalogue.rules import Chooser
 from easefit.service.ids import require_reachable
-from easefit.storage import catalog, listings
-from easefit.storage.catalog import GarmentId, GarmentVersion, NamedProduct
-from easefit.storage.listings import StoredListing
+from easefit.storage import catalog, listings, uploads
+from easefit.storage.catalog import GarmentId, GarmentVersion, NamedProduct, Unmapped
+from easefit.storage.uploads import UploadId, UploadReceipt
 
-MAX_CHARTS, MAX_PRODUCTS, MAX_LISTED = 25, 1000, 5000
+MAX_CHARTS, MAX_PRODUCTS = 25, 1000
 _MOST_NAMED = 20
-_MOST_UNZIPPED = 10_000_000
-_GZIP = b"\x1f\x8b"
-_LISTINGS_AT_ONCE = 100
 _OVERWRITE = "To take the file as it is, import it with `overwrite`."
-Change = Literal["created", "updated", "unchanged"]
-
-
-class ProductFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A list of products and their garments, or a platform's export, in base64. It may be gzipped."""
-
-    data: bytes
-    file: Annotated[str, Meta(max_length=300)] = "products"
 
 
 class ImportRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -65,6 +48,7 @@ class ImportRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     planned: Annotated[
         list[GarmentId], Meta(max_length=MAX_PRODUCTS, description="In a dry run, earlier batches' garments.")
     ] = []
+    upload: UploadId | None = None
 
 
 class ImportedChart(msgspec.Struct, frozen=True):
@@ -85,6 +69,9 @@ class ImportResult(msgspec.Struct, frozen=True):
     kept_examples: list[str]
     unmapped_groups: list[Unmapped]
     notes: Annotated[list[str], Meta(description="Of charts in descriptions that could not be used.")]
+    removed: Annotated[int, Meta(description="Products that the merchant has removed, and that stay so.")]
+    total: Annotated[int, Meta(description="The products in the whole of `product_file`.")]
+    next: Annotated[int | None, Meta(description="The `start` of the file's next part.")]
 
 
 class Reading(NamedTuple):
@@ -97,13 +84,12 @@ def run_import(store: str, request: ImportRequest, updated: int = 0) -> ImportRe
     """`updated` is when the platform changed the listed products, where a webhook says so."""
     if request.page:
         request = replace(request, charts=request.charts + charts_of_page(request.page))
-    listed, notes = ProductList(request.listed, []), []
+    file, notes = FilePart(ProductList([], []), 0, None), []
     if request.product_file:
         sources = stored_sources(store, {chart.id for chart in request.charts}, ChartOptions())
-        listed = _listed(request.product_file, sources)
-        listed.products.extend(request.listed)
+        file = read_part(request.product_file, sources, request.dry_run)
         request = replace(request, charts=request.charts + new_charts(store, sources.described))
-        notes = sources.described.unread[:_MOST_NAMED]
+        notes = list(dict.fromkeys(sources.described.unread))[:_MOST_NAMED]
     names = {chart.id for chart in request.charts}
     names |= {product.garment for product in (*request.products, *request.listed) if product.garment}
     stored = catalog.live_versions(store, names)
@@ -138,12 +124,12 @@ def run_import(store: str, request: ImportRequest, updated: int = 0) -> ImportRe
                     raise NotFound("garment", product.garment)
             except InputError as error:
                 faults.append(fault_of(error, part, at))
-    if faults := faults + listed.faults:
+    if faults := faults + file.listed.faults:
         raise Faults(faults)
 
     charts = [
         ImportedChart(
-            name, _change(stored[name].garment if name in stored else None, garment), garment, notes
+            name, change_of(stored[name].garment if name in stored else None, garment), garment, notes
         )
         for name, (garment, notes, _) in readings.items()
     ]
@@ -152,73 +138,40 @@ def run_import(store: str, request: ImportRequest, updated: int = 0) -> ImportRe
             if outcome.change != "unchanged":
                 catalog.change_garment(store, chart.id, partial(write, chart))
         catalog.put_imported(store, {n: r.file for n, r in readings.items() if r.file != imported.get(n)})
-    counts, kept, unmapped = _import_products(store, listed.products, request, updated)
-    groups = unmapped_groups(unmapped)
-    return ImportResult(
-        request.dry_run, charts, counts, len(unmapped), len(kept), kept[:_MOST_NAMED], groups, notes
+    listed = [*file.listed.products, *request.listed]
+    named = [ListedProduct(**asdict(product)) for product in request.products]
+    options = Options(request.dry_run, request.overwrite, request.by_hand, updated)
+    counts, kept, unmapped, removed = import_products(store, listed, named, options)
+    result = ImportResult(
+        request.dry_run,
+        charts,
+        counts,
+        len(unmapped),
+        len(kept),
+        kept[:_MOST_NAMED],
+        unmapped_groups(unmapped),
+        notes,
+        removed,
+        file.total,
+        file.next,
     )
+    if request.upload and request.product_file and not request.dry_run:
+        _keep_receipt(store, request.upload, request.product_file, result)
+    return result
 
 
-def _import_products(
-    store: str, listed: list[ListedProduct], request: ImportRequest, updated: int
-) -> tuple[dict[Change, int], list[str], list[ListedProduct]]:
-    """The counts of changes, the products that keep something set by hand, and those with no chart."""
-    given = {one.id: one for one in (*listed, *(ListedProduct(**asdict(p)) for p in request.products))}
-    held, held_listings = catalog.get_products(store, given), listings.get_listings(store, given)
-    counts: dict[Change, int] = {"created": 0, "updated": 0, "unchanged": 0}
-    changed, kept, unmapped, new_listings = [], [], [], {}
-    for name, one in given.items():
-        before, old = held.get(name), held_listings.get(name, StoredListing(Listing()))
-        if not (garment := one.garment or (before and before.garment)):
-            unmapped.append(one)
-            continue
-        product = replace(one, garment=garment)
-        sent, source = products.given(product), one.source if one.garment else old.source
-        if request.by_hand:
-            after = products.set_by_hand(before, product, sent)
-        else:
-            after = products.set_by_import(before, product, request.overwrite)
-        # A chart that the merchant named is not taken away by a rule, which may know less.
-        is_outranked = old.source == "named" and source not in ("named", "tag") and not request.overwrite
-        if before and is_outranked and (updated or before.garment != garment):
-            after, source = replace(after, garment=before.garment), "named"
-        counts[_change(before and before.named(), after.named())] += 1
-        if after != before:
-            changed.append(after)
-        if any(getattr(after, field) != getattr(product, field) for field in sent):
-            kept.append(name)
-        if (
-            new := StoredListing(_joined(old.listing, one.listing), source, max(updated, old.updated))
-        ) != old:
-            new_listings[name] = new
-    if not request.dry_run:
-        _put_listings(store, new_listings)
-        catalog.put_products(store, changed)
-    return counts, kept, unmapped
-
-
-def _joined(old: Listing, new: Listing | None) -> Listing:
-    """A plain list gives only a title, and Shopify's export lacks the ids that its webhooks brought."""
-    if new is None or new == Listing(title=new.title):
-        return replace(old, title=new.title) if new else old
-    if new.platform_id or not old.platform_id:
-        return new
-    ids = {variant.values: variant.id for variant in old.variants}
-    variants = [replace(variant, id=ids.get(variant.values, "")) for variant in new.variants]
-    return replace(new, platform_id=old.platform_id, variants=variants)
-
-
-def _put_listings(store: str, new: dict[str, StoredListing]) -> None:
-    """Keys go first and a few products at a time, so that a request that runs out of time can be resumed."""
-    names = list(new)
-    for start in range(0, len(names), _LISTINGS_AT_ONCE):
-        some = {name: new[name] for name in names[start : start + _LISTINGS_AT_ONCE]}
-        listings.add_keys(store, index_of({name: one.listing for name, one in some.items()}))
-        listings.put_listings(store, some)
-
-
-def _change(before: object, after: object) -> Change:
-    return "created" if before is None else "unchanged" if before == after else "updated"
+def _keep_receipt(store: str, upload: str, file: ProductFile, result: ImportResult) -> None:
+    counts = {str(change): count for change, count in result.products.items()}
+    counts |= {"unmapped": result.unmapped, "kept": result.kept, "removed": result.removed}
+    receipt = UploadReceipt(
+        id=upload,
+        kind="products",
+        file=file.file,
+        complete=result.next is None,
+        counts=counts,
+        notes=result.notes,
+    )
+    uploads.add_part(store, file.start or 0, receipt)
 
 
 def read_file(
@@ -297,31 +250,6 @@ def stored_sources(store: str, coming: set[str], options: ChartOptions) -> Chart
 def new_charts(store: str, described: DescribedCharts) -> list[ChartFile]:
     held = catalog.live_versions(store, described.files)
     return [file for name, file in described.files.items() if name not in held or not held[name].garment]
-
-
-def _listed(file: ProductFile, sources: ChartSources) -> ProductList:
-    rows = list(islice(read_products(io.BytesIO(_unzipped(file.data)), file.file)[0], MAX_LISTED + 1))
-    if len(rows) > MAX_LISTED:
-        raise _too_large(f"{MAX_LISTED:,} products")
-    return resolve(rows, file.file, sources)
-
-
-def _unzipped(data: bytes) -> bytes:
-    if not data.startswith(_GZIP):
-        return data
-    stream = zlib.decompressobj(zlib.MAX_WBITS | 16)
-    with suppress(zlib.error):
-        data = stream.decompress(data, _MOST_UNZIPPED + 1)
-    if len(data) > _MOST_UNZIPPED:
-        raise _too_large(f"{_MOST_UNZIPPED:,} bytes")
-    if not stream.eof:
-        raise InputError("unreadable", "product_file: its gzip data is damaged or cut short.", "product_file")
-    return data
-
-
-def _too_large(limit: str) -> InputError:
-    message = f"product_file: it has over {limit}; send it with `easefit import`."
-    return InputError("too_large", message, "product_file")
 
 
 def _repeats(part: str, names: list[str]) -> list[Fault]:

@@ -9,16 +9,16 @@ from easefit.body.answers import Answers, understand
 from easefit.charts.options import Line
 from easefit.charts.reader import FoundChart, read_charts
 from easefit.charts.tables.extract import Table
-from easefit.errors import Fault, InputError, fault_of
+from easefit.errors import Fault, InputError, NotFound, fault_of
 from easefit.fit.advice import Advice, advise
 from easefit.fit.coverage import Coverage, coverage
 from easefit.fit.garment import Garment, Preference
-from easefit.fit.pattern import make_pattern
-from easefit.fit.tuning import Tuning
+from easefit.fit.tuning import StoreGarment
 from easefit.service.catalogue import garments
 from easefit.service.catalogue.chart_files import ChartFile
+from easefit.service.catalogue.edits import edited
 from easefit.service.catalogue.imports import read_file
-from easefit.storage.catalog import GarmentId, get_garment
+from easefit.storage.catalog import GarmentId, ProductId, get_garment, get_products
 from easefit.storage.stores import Store
 
 _MOST_SHOWN_BYTES = 500_000
@@ -31,7 +31,8 @@ class PreviewRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     chart: ChartFile | None = None
     body: Answers | None = None
     fit: Preference = "regular"
-    replaces: Annotated[GarmentId, Meta(description="Keep what was set on this garment.")] | None = None
+    replaces: Annotated[GarmentId, Meta(description="Keep what was set on and learned of it.")] | None = None
+    product: Annotated[ProductId, Meta(description="Allow for this product's own fit.")] | None = None
 
 
 class ListedChart(msgspec.Struct, frozen=True, kw_only=True):
@@ -61,8 +62,8 @@ def preview(store: Store, request: PreviewRequest) -> Preview:
     tables: list[Table] = []
     charts: list[ListedChart] = []
     notes: list[str] = []
+    live = get_garment(store.id, request.replaces) if request.replaces else None
     if request.chart and not request.garment:
-        live = get_garment(store.id, request.replaces) if request.replaces else None
         try:
             tables, charts = _contents(request.chart)
             garment, notes, _ = read_file(request.chart, live)
@@ -72,8 +73,14 @@ def preview(store: Store, request: PreviewRequest) -> Preview:
         garments.check(garment := request.garment)
     else:
         raise InputError("invalid_field", "garment: give either a garment or a chart.", "garment")
-    pattern = make_pattern(garment, request.fit)
-    tuning = Tuning(defaults=store.settings.usual_labels)
+    name = request.product or ""
+    product = get_products(store.id, [name]).get(name) if name else None
+    if name and not product:
+        raise NotFound("product", name, "product")
+    learned = (live if live.garment == garment else edited(live, garment)).learned if live else None
+    corrected = StoreGarment(garment, learned)
+    pattern = corrected.pattern(request.fit, product)
+    tuning = corrected.tuning(name, product, store.settings.usual_labels)
     advice = advise(pattern, understand(request.body), tuning=tuning) if request.body else None
     return Preview(
         tables=tables, charts=charts, garment=garment, notes=notes, coverage=coverage(pattern), advice=advice

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
@@ -17,7 +16,7 @@ from easefit.records.reader import read_id
 from easefit.service.catalogue.chart_files import DescribedCharts
 from easefit.service.catalogue.rules import Chooser
 from easefit.service.ids import require_reachable
-from easefit.storage.catalog import GarmentId, NamedProduct
+from easefit.storage.catalog import GarmentId, NamedProduct, Unmapped
 from easefit.storage.listings import Source
 
 MOST_FAULTS = 200
@@ -38,15 +37,6 @@ class ListedProduct(NamedProduct, frozen=True, kw_only=True, forbid_unknown_fiel
     garment: GarmentId | None = None  # type: ignore[assignment]
     listing: Listing | None = None
     source: Annotated[Source, Meta(description="Where its garment came from.")] = "named"
-
-
-class Unmapped(msgspec.Struct):
-    """Products that have no chart, such as those "of type Swimwear"."""
-
-    group: str
-    count: int
-    examples: list[str]
-    next_step: str
 
 
 class ProductList(NamedTuple):
@@ -111,7 +101,7 @@ def _chart_of(row: Listed, sources: ChartSources) -> tuple[str, Source] | None:
 
 
 def unmapped_groups(products: Iterable[ListedProduct]) -> list[Unmapped]:
-    return gathered(_unmapped(product.id, product.listing or Listing()) for product in products)
+    return gathered(group_of(product.id, product.listing or Listing()) for product in products)
 
 
 def gathered(groups: Iterable[Unmapped]) -> list[Unmapped]:
@@ -124,17 +114,21 @@ def gathered(groups: Iterable[Unmapped]) -> list[Unmapped]:
     return sorted(totals.values(), key=lambda group: -group.count)
 
 
-def _unmapped(product: str, listing: Listing) -> Unmapped:
+def group_of(product: str, listing: Listing) -> Unmapped:
     if listing.is_gift_card:
         return Unmapped("of type Gift card", 1, [product], "A gift card needs no chart.")
     if not listing.has_sizes:
         return Unmapped("with no sizes", 1, [product], "If they need a chart, add a rule or a default.")
     category = next((path for path in listing.categories if path != "Uncategorized"), "")
-    for field, value in (("type", listing.type), ("category", category), ("vendor", listing.vendor)):
+    named: dict[Literal["type", "category", "vendor"], str] = {
+        "type": listing.type,
+        "category": category,
+        "vendor": listing.vendor,
+    }
+    for field, value in named.items():
         if value:
-            return Unmapped(
-                f"of {field} {value}", 1, [product], f"Add a rule for this {field}, or a default."
-            )
+            step = f"Add a rule for this {field}, or a default."
+            return Unmapped(f"of {field} {value}", 1, [product], step, {field: value})
     return Unmapped("with no type, category or vendor", 1, [product], "Add a rule for a word in the title.")
 
 

@@ -18,6 +18,8 @@ def put(store: str, product: NamedProduct, sent: Collection[str]) -> NamedProduc
     catalog.get_garment(store, product.garment)
     if not (held := catalog.get_products(store, [product.id]).get(product.id)):
         require_reachable(product.id, "product")
+        if known := catalog.get_uncharted(store, [product.id]).get(product.id):
+            held = known.held or known.given(product.garment)
     changed = set_by_hand(held, product, sent)
     catalog.put_products(store, [changed])
     return changed.named()

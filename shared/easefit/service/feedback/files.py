@@ -15,7 +15,7 @@ from easefit.learning.lines import Vote
 from easefit.learning.reasons import read_point, read_reason
 from easefit.records import orders
 from easefit.records.listings import MAX_TEXT, OrderItem
-from easefit.records.reader import Layout, Record, ignored_note, optional_id, read_id, read_records
+from easefit.records.reader import Layout, Record, Records, ignored_note, optional_id, read_id, read_records
 from easefit.service.feedback.dates import DateOrder, date_order, iso_date
 from easefit.service.feedback.events import MOST_FAULTS, Event, Kind, check
 
@@ -114,14 +114,19 @@ def together(files: Sequence[FeedbackFile]) -> FeedbackFile:
     )
 
 
-def read_feedback(
-    source: BinaryIO, name: str, dates: DateOrder | None = None, check: Callable[[Event], None] = check
-) -> FeedbackFile:
+def feedback_records(source: BinaryIO, name: str) -> Records:
     table = read_records(
         source, name, COLUMNS | body_cells.COLUMNS, (orders.SHOPIFY, orders.WOOCOMMERCE, _BY_SKU)
     )
     if "order" not in table.columns:
         raise InputError("no_header", f'{name} needs a column named "order", with each order\'s id.', "order")
+    return table
+
+
+def read_feedback(
+    source: BinaryIO, name: str, dates: DateOrder | None = None, check: Callable[[Event], None] = check
+) -> FeedbackFile:
+    table = feedback_records(source, name)
     records, remarks = list(table), list[str]()
     if table.layout in _EXPORTS:
         records = list(_EXPORTS[table.layout](records, remarks))

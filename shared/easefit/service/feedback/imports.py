@@ -1,5 +1,6 @@
 """Imports an uploaded feedback file, one batch of rows in each request."""
 
+import csv
 import io
 from typing import Annotated
 
@@ -11,8 +12,10 @@ from easefit.errors import Faults, InputError
 from easefit.service.feedback import intake
 from easefit.service.feedback.dates import DateOrder
 from easefit.service.feedback.events import MAX_EVENTS, Receipt
-from easefit.service.feedback.files import read_feedback
+from easefit.service.feedback.files import feedback_records, read_feedback
+from easefit.storage import uploads
 from easefit.storage.stores import Store
+from easefit.storage.uploads import UploadId, UploadReceipt
 
 MAX_ROWS = 20_000  # every request reads the whole file
 
@@ -25,6 +28,7 @@ class FeedbackImport(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     dates: Annotated[DateOrder, Meta(description="For dates such as 01/02/2026.")] | None = None
     start: Annotated[int, Meta(ge=0, le=MAX_ROWS)] = 0
     dry_run: bool = False
+    upload: UploadId | None = None
 
 
 class ImportReceipt(Receipt, frozen=True, kw_only=True):
@@ -33,6 +37,26 @@ class ImportReceipt(Receipt, frozen=True, kw_only=True):
     events: int
     next: int | None
     notes: list[str]
+
+
+class Headings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    headings: Annotated[list[Annotated[str, Meta(max_length=500)]], Meta(min_length=1, max_length=1000)]
+
+
+class NeededColumns(msgspec.Struct, frozen=True):
+    """By their places, from 0. `customer` are those of them that may hold an email address."""
+
+    keep: list[int]
+    customer: list[int]
+
+
+def needed_columns(request: Headings) -> NeededColumns:
+    """So that a page can leave names and addresses out of a file before it sends it."""
+    text = io.StringIO()
+    csv.writer(text).writerow(request.headings)
+    positions = feedback_records(io.BytesIO(text.getvalue().encode()), "The file").positions
+    places = {column: position - 1 for column, position in positions.items() if column != "billing"}
+    return NeededColumns(sorted(set(places.values())), [places["customer"]] if "customer" in places else [])
 
 
 def import_feedback(store: Store, request: FeedbackImport) -> ImportReceipt:
@@ -49,4 +73,16 @@ def import_feedback(store: Store, request: FeedbackImport) -> ImportReceipt:
     except Faults as error:
         raise file.located(error.faults, start) from None
     following = end if end < len(file.events) else None
+    if request.upload and not request.dry_run:
+        kept = UploadReceipt(
+            id=request.upload,
+            kind="orders",
+            file=request.file,
+            complete=following is None,
+            counts={name: value for name, value in asdict(receipt).items() if isinstance(value, int)},
+            notes=file.notes,
+            unknown_products=receipt.unknown_products,
+            unknown_sizes=receipt.unknown_sizes,
+        )
+        uploads.add_part(store.id, start, kept)
     return ImportReceipt(**asdict(receipt), events=len(file.events), next=following, notes=file.notes)

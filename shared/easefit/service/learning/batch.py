@@ -12,6 +12,7 @@ from easefit.errors import NotFound
 from easefit.service.learning.news import news_of
 from easefit.service.learning.recalibration import Job, failure
 from easefit.service.learning.runs import results_of, run_id
+from easefit.service.results import usage
 from easefit.service.telemetry import logger
 from easefit.storage import runs
 from easefit.storage.erasure import pending_sweeps
@@ -50,6 +51,8 @@ def list_jobs(batch: Batch) -> tuple[str, int]:
         if own:
             runs.change_run(store, batch.run, partial(replace, garments=due))
         jobs += own
+        if not batch.store and usage.has_days_to_add_up(store):
+            jobs.append(Job(store, batch.run, usage=True))
     return write_jobs(batch.store, batch.run, msgspec.json.encode(jobs)), len(jobs)
 
 

@@ -58,6 +58,12 @@ def decide(store: str, run: str, garment: str, approve: bool) -> Result:
     return result
 
 
+def restate(store: str, result: Result, status: Status) -> Result:
+    moved = _move(store, result.run, result.garment, result.status, status, result.new_version)
+    _recount(store, result.run)
+    return moved
+
+
 def _move(store: str, run: str, garment: str, old: Status, new: Status, version: int | None = None) -> Result:
     def change(result: Result) -> Result:
         return replace(result, status=new, new_version=version) if result.status == old else result

@@ -16,6 +16,7 @@ from easefit.learning.summary import summary
 from easefit.learning.tally import tally
 from easefit.service.learning import publishing
 from easefit.service.learning.news import News, news_of
+from easefit.service.results.orders import OrderCounter
 from easefit.service.telemetry import logger
 from easefit.storage import DAY, catalog, feedback, runs
 from easefit.storage.catalog import GarmentVersion
@@ -33,6 +34,7 @@ class Job(msgspec.Struct, frozen=True, omit_defaults=True):
     run: str
     requested: bool = False
     sweep: Sweep | None = None  # in place of fitting
+    usage: bool = False  # in place of fitting, add up what the widget did on the days that are over
 
 
 def recalibrate(job: Job) -> list[Status]:
@@ -40,10 +42,10 @@ def recalibrate(job: Job) -> list[Status]:
     if not (store := get_store(job.store)):
         return []
     now, news = int(time.time()), news_of(job.store, job.requested)
-    closed_before = now - store.settings.return_days * DAY
-    subjects, unread = _live_subjects(job.store, news, closed_before)
+    counter = OrderCounter(now - store.settings.return_days * DAY)
+    subjects, unread = _live_subjects(job.store, news, counter)
     studies = study(subjects, store.settings.usual_labels)
-    retired = _retired(job.store, news, closed_before, now)
+    retired = _retired(job.store, news, counter, now)
     if not get_store(job.store):  # it was deleted during the fit
         return []
 
@@ -64,6 +66,7 @@ def recalibrate(job: Job) -> list[Status]:
             runs.put_studied(job.store, _studied(found, version.chart, seen, now))
     for studied in retired:
         runs.put_studied(job.store, studied)
+    counter.save(job.store, now)
     return _finish(job)
 
 
@@ -73,7 +76,7 @@ def failure(store: str, run: str, garment: str) -> Result:
     return Result(run=run, garment=garment, status="failed", summary=told)
 
 
-def _live_subjects(store: str, news: News, closed_before: float) -> tuple[list[Subject], list[str]]:
+def _live_subjects(store: str, news: News, counter: OrderCounter) -> tuple[list[Subject], list[str]]:
     """Those that could be read, and the names of the rest. One garment's damaged lines spare the others."""
     fits = {product.id: fit for product in catalog.list_products(store) if (fit := product.fit)}
     subjects, unread = [], []
@@ -81,36 +84,37 @@ def _live_subjects(store: str, news: News, closed_before: float) -> tuple[list[S
         if version.garment:
             orders = feedback.orders_of(store, name, version.chart) if name in news.with_feedback else ()
             try:
-                subjects.append(_subject(version, orders, closed_before)._replace(products=fits))
+                subjects.append(_subject(version, orders, counter)._replace(products=fits))
             except _UNREADABLE:
                 unread.append(name)
     return subjects, unread
 
 
-def _retired(store: str, news: News, closed_before: float, now: int) -> list[Studied]:
-    """A chart that is no longer live is only counted, for the holdout."""
+def _retired(store: str, news: News, counter: OrderCounter, now: int) -> list[Studied]:
+    """A chart that is no longer live is only counted, for the holdout and the results."""
     counted = []
-    for chart in news.retired:
+    for chart, has_news in news.retired.items():
         orders = feedback.orders_of(store, chart.garment, chart.chart)
         try:
-            subject = _subject(
-                catalog.get_garment(store, chart.garment, chart.version), orders, closed_before
-            )
+            subject = _subject(catalog.get_garment(store, chart.garment, chart.version), orders, counter)
         except _UNREADABLE:
             logger.error(
                 "Not counted", extra={"store": store, "garment": chart.garment, "chart": chart.chart}
             )
-        else:
+            continue
+        if has_news:
             counted.append(_studied(Study(subject), chart.chart, news.live[chart.garment].version, now))
     return counted
 
 
 def _subject(
-    version: GarmentVersion, orders: Iterable[tuple[str, list[Line]]], closed_before: float
+    version: GarmentVersion, orders: Iterable[tuple[str, list[Line]]], counter: OrderCounter
 ) -> Subject:
     assert version.garment, "feedback is taken only on a garment"
     pattern = make_pattern(version.garment)
-    return Subject(version.id, pattern, version.learned, tally(orders, pattern, closed_before))
+    return Subject(
+        version.id, pattern, version.learned, tally(orders, pattern, counter.closed_before, counter.add)
+    )
 
 
 def _studied(found: Study, chart: str, version: int, at: int) -> Studied:

@@ -5,6 +5,7 @@ from typing import Literal
 
 import msgspec
 import numpy as np
+from msgspec.structs import asdict
 
 from easefit.calibration.intervals import Interval, interval
 from easefit.fit.axes import Axis, axes_of
@@ -62,11 +63,15 @@ class GarmentReport(msgspec.Struct, frozen=True, kw_only=True):
     complaints: dict[Point, int]
 
 
+class ReportedProduct(OddProduct, frozen=True, kw_only=True):
+    title: str
+
+
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     """Garments that run furthest from their charts come first. `waiting` holds the changes to approve."""
 
     garments: list[GarmentReport]
-    products: list[OddProduct]
+    products: list[ReportedProduct]
     holdout: HoldoutResult | None
     waiting: list[Result]
 
@@ -89,9 +94,13 @@ def report(store: str) -> Report:
     waiting = sorted(waiting, key=lambda result: result.garment)[:_MOST_LISTED]
     totals = accumulate(len(msgspec.json.encode(result)) for result in waiting)
     products = [product for one in current for product in one.evidence.products]
+    products = sorted(products, key=lambda product: -product.orders)[:_MOST_LISTED]
+    titles = {
+        name: one.title for name, one in catalog.get_products(store, (p.product for p in products)).items()
+    }
     return Report(
         garments=garments[:_MOST_LISTED],
-        products=sorted(products, key=lambda product: -product.orders)[:_MOST_LISTED],
+        products=[ReportedProduct(**asdict(one), title=titles.get(one.product, "")) for one in products],
         holdout=holdout_result(np.sum(arms, axis=0).reshape(holdout.SHAPE)) if arms else None,
         waiting=[
             result for result, total in zip(waiting, totals, strict=True) if total <= _MOST_WAITING_BYTES
