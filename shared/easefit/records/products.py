@@ -77,7 +77,7 @@ _FEED = Layout(
     ),
 )
 
-_GUARD = re.compile(r"^'(?=\s*[=+\-@])")  # what keeps a cell of an export from being a formula
+_GUARD = re.compile(r"^'(?=\s*[=+\-@]|\d)")  # what keeps a cell of an export from being a formula
 _LEAST_FIGURES = 4  # of a description that may hold a chart
 
 

@@ -28,7 +28,7 @@ class CatalogueQuery(msgspec.Struct, frozen=True, kw_only=True):
     group: Annotated[str, Meta(max_length=600, description="Of unmapped products.")] = ""
     own_fit: Annotated[bool, Meta(description="Only those with their own cut, stretch or run.")] = False
     offset: Annotated[int, Meta(ge=0)] = 0
-    limit: Annotated[int, Meta(ge=0, le=2000)] = 50
+    limit: Annotated[int, Meta(ge=0, le=5000)] = 50
     with_ids: Annotated[bool, Meta(description="Give the ids of all that match, up to 100,000.")] = False
 
 
