@@ -491,7 +491,7 @@ Resources:
               Action: [dynamodb:GetItem, dynamodb:Query]
               Resource: !GetAtt StoresTable.Arn
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:BatchWriteItem, dynamodb:DeleteItem]
               Resource: !GetAtt CatalogTable.Arn
             - Effect: Allow
               Action: [dynamodb:Query]

@@ -10,10 +10,11 @@ from threading import Thread
 
 
 @contextmanager
-def served(data, port=0):
+def served(data, port=0, history=False):
     """The process and its URL. It is killed at the end, and has a temporary folder inside `data`."""
     (data / "tmp").mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-m", "easefit", "serve", "--port", str(port), "--data", data]
+    command += ["--no-demo-history"] * (not history)
     environment = os.environ | {"TMPDIR": str(data / "tmp")}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -121,4 +121,7 @@ def _requests(journey):
 
 
 def _content(answer):
-    return any(answer.values()) if isinstance(answer, dict) else answer
+    """Whether it holds anything but empty lists, zeros and the days that were asked about."""
+    if isinstance(answer, dict):
+        return any(_content(value) for name, value in answer.items() if name not in ("start", "end", "day"))
+    return any(map(_content, answer)) if isinstance(answer, list) else answer

@@ -63,3 +63,20 @@ def test_a_deleted_demo_stays_deleted_and_can_be_restored(export, easefit, tmp_p
         assert demo_of(url) == {"publishable_key": None, "secret_key": None}
         assert easefit("store", "restore", "demo", export[0], "--url", url).status == 0
         assert requests.get(url, timeout=60).url.endswith("/web/demo/index.html")
+
+
+def test_a_new_demo_has_simulated_history_on_every_page_and_none_in_its_shop(tmp_path):
+    with served(tmp_path, history=True) as (_, url):
+        merchant = Caller(url, demo_of(url)["secret_key"])
+        results = merchant("GET", "/v1/results")
+        assert results["simulated"] and all(results["totals"].values()) and results["holdout"]
+        assert all(merchant("GET", "/v1/progress").values()) and merchant("GET", "/v1/uploads")
+        assert merchant("GET", "/v1/catalogue")["groups"] and merchant("GET", "/v1/reports")["products"]
+        changes = merchant("GET", "/v1/changes")
+        assert {change["state"] for change in changes} == {"live", "waiting"}
+        on_sale = {product["id"] for product in Caller(url)("GET", "/demo-shop.json")["products"]}
+        assert len(on_sale) == 13 and on_sale.isdisjoint(change["result"]["garment"] for change in changes)
+
+        made = requests.post(f"{url}/demo-stores", json={"id": "mine"}, timeout=60).json()
+        assert not Caller(url, made["secret_key"])("GET", "/v1/store")["simulated"]
+        assert requests.post(f"{url}/demo-stores", '{"id": "forged"}', timeout=60).status_code == 400

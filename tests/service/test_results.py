@@ -126,10 +126,10 @@ def test_days_that_are_over_are_added_up_once_and_outlive_their_batches(shop, la
 
 def test_a_day_of_many_products_is_stored_in_parts_and_shrinks_again(shop):
     day, rows = ago(3)[:10], {f"{n:0150}": {"orders": 1} for n in range(4000)}
-    counts.put_day(shop.name, "orders", day, rows)
+    counts.put_days(shop.name, "orders", [(day, rows)])
     ((_, held),) = counts.day_totals(shop.name, "orders")
     assert held.parts > 1 and shop.merchant("GET", "/v1/results/products")["matched"] == 4000
-    counts.put_day(shop.name, "orders", day, {"one": {"orders": 1}}, held)
+    counts.put_days(shop.name, "orders", [(day, {"one": {"orders": 1}})], {day: held})
     assert shop.merchant("GET", "/v1/results/products")["matched"] == 1
 
 

@@ -16,13 +16,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data", type=Path, default=Path(".easefit"), metavar="DIR", help="default: %(default)s"
     )
+    parser.add_argument(
+        "--no-demo-history", action="store_true", help="give a new folder's demo store no simulated trade"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     stopped = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopped.set())
-    with LocalStack(arguments.data, arguments.port) as stack:
+    with LocalStack(arguments.data, arguments.port, not arguments.no_demo_history) as stack:
         lines = [
             f"easefit is running at {stack.url}, with its data in {arguments.data}.\n",
             f"  Console    {stack.url}/web/console/index.html (sign in with a store's secret key)",

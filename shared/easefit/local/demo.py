@@ -14,6 +14,7 @@ from easefit.errors import InputError
 from easefit.fit.examples import EXAMPLES, example
 from easefit.fit.garment import Garment
 from easefit.fit.kinds import kind_of
+from easefit.local.demo_history import VENDOR, add_history
 from easefit.service.advice.customers import Customer, customer_secret
 from easefit.service.catalogue import cache, garments
 from easefit.service.feedback import intake
@@ -28,11 +29,13 @@ STORE = "demo"
 RESTORE = f"/v1/stores/{STORE}/restore"
 
 
-def seed(data: Path) -> None:
+def seed(data: Path, with_history: bool) -> None:
     """Makes the store once for each folder, so one that was deleted stays deleted."""
     seeded = data / "demo-digest"
     if not seeded.exists() and not stores.get_store(STORE, closed=True):
-        _create(data)
+        _create(data, with_history)
+        if with_history:
+            add_history(STORE)
         seeded.write_text(backups.digest(STORE))
     seeded.touch()
 
@@ -68,7 +71,8 @@ def _shop_page(request: Request, _data: Path) -> Response:
     """What a shop's own server would put in its pages: the catalogue, and its customer's signed id."""
     if not (store := stores.get_store(STORE)):
         return _json({"message": "The demo store has been deleted."}, 404)
-    titles = {product.id: product.title for product in islice(catalog.list_products(STORE), 100)}
+    on_sale = (product for product in catalog.stored_products(STORE) if product.vendor != VENDOR)
+    titles = {product.id: product.title for product in islice(on_sale, 100)}
     products = []
     for name, product in sorted(cache.live_products(STORE, titles).items()):
         garment = product.pattern().garment
@@ -122,7 +126,7 @@ PAGES = {
 }
 
 
-def _create(data: Path) -> None:
+def _create(data: Path, with_history: bool) -> None:
     """The store itself comes last, so that a start that was cut short is made again."""
     invented = msgspec.json.decode(
         Path(__file__).with_name("demo.json").read_bytes(), type=dict[str, Garment]
@@ -134,4 +138,4 @@ def _create(data: Path) -> None:
     made = new_keys(STORE, ["publishable", "secret"])
     (data / "demo-secret-key").touch(0o600)
     (data / "demo-secret-key").write_text(made["secret"])
-    stores.add_store(replace(keys.new_store(STORE, Settings(), made), simulated=True))
+    stores.add_store(replace(keys.new_store(STORE, Settings(), made), simulated=with_history))

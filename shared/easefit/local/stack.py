@@ -36,9 +36,9 @@ _SCAN_GRACE = 60  # seconds after a start, in which a phone can send a photo tha
 class LocalStack(ExitStack):
     """It takes the place of AWS for the whole process, so a process runs only one."""
 
-    def __init__(self, data: Path, port: int = 0) -> None:
+    def __init__(self, data: Path, port: int = 0, demo_history: bool = False) -> None:
         super().__init__()
-        self._data, self._port = data, port
+        self._data, self._port, self._demo_history = data, port, demo_history
         self.template = Template()
         self.functions = Functions(self.template)
         self._gateway = Gateway(self.template, self.functions)
@@ -47,7 +47,7 @@ class LocalStack(ExitStack):
         try:
             self._start_services()
             self.callback(self.functions.close)
-            demo.seed(self._data)
+            demo.seed(self._data, self._demo_history)
             server = Server(self._port, self._answer)
             self.url = os.environ["UPLOAD_ORIGIN"] = server.url
             self.enter_context(server)

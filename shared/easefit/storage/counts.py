@@ -77,19 +77,23 @@ def day_rows(store: str, source: Source, start: str, end: str) -> Iterator[tuple
     return map(_read, _between(_rows(store, source), start, end))
 
 
-def put_day(store: str, source: Source, day: str, rows: Rows, held: DayTotals | None = None) -> None:
-    """Replaces what is `held` of the day. Its totals go last, so a write that stopped is made again."""
-    parts = list(_parts(rows))
-    digest = hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
-    if held and held.digest == digest:
-        return
-    expires = int(datetime.fromisoformat(day).replace(tzinfo=UTC).timestamp()) + DAY + LIFE
-    for at, part in enumerate(parts):
-        CATALOG.put(Item(_rows(store, source), f"{day}#{at}", part, expires=expires))
-    for at in range(len(parts), held.parts if held else 0):
-        CATALOG.delete(_rows(store, source), f"{day}#{at}")
-    totals = DayTotals(total_of(rows), len(rows), len(parts), digest)
-    CATALOG.put(Item(_totals(store, source), day, as_json(totals), expires=expires))
+def put_days(
+    store: str, source: Source, days: Iterable[tuple[str, Rows]], held: Mapping[str, DayTotals] = {}
+) -> None:
+    """Writes the days that differ from those `held`. Totals go last, so a stopped write is made again."""
+    pk, written, stale, totals = _rows(store, source), [], [], []
+    for day, rows in days:
+        parts, before = list(_parts(rows)), held.get(day, DayTotals({}, 0, 0, ""))
+        digest = hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+        if digest != before.digest:
+            expires = int(datetime.fromisoformat(day).replace(tzinfo=UTC).timestamp()) + DAY + LIFE
+            written += [Item(pk, f"{day}#{at}", part, expires=expires) for at, part in enumerate(parts)]
+            stale += [(pk, f"{day}#{at}") for at in range(len(parts), before.parts)]
+            total = DayTotals(total_of(rows), len(rows), len(parts), digest)
+            totals.append(Item(_totals(store, source), day, as_json(total), expires=expires))
+    CATALOG.put_many(written)
+    CATALOG.delete_many(stale)
+    CATALOG.put_many(totals)
 
 
 def note_orders_counted(store: str, moment: int) -> None:

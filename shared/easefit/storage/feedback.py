@@ -118,6 +118,12 @@ def line_item(store: str, key: Key, line: Line, version: int) -> Item:
     return Item(*key, as_json(line), version, line.at + LIFE, group, customer)
 
 
+def put_lines(store: str, lines: dict[LineId, Line]) -> None:
+    """For new lines with no saved body, which nobody else is writing."""
+    FEEDBACK.put_many(line_item(store, name.key(store), line, 1) for name, line in lines.items())
+    touch(store, lines.values())
+
+
 def with_customer(store: str, item: Item) -> Item:
     """An export does not hold the key of the customers' index, and format 1 had none."""
     customer = item.read(Line).customer if item.sk.startswith(LINE) else None

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from easefit.fit.advice import Advice
 
-_SOLD_OUT = "sold_out:"
+SOLD_OUT = "sold_out:"
 
 
 class Figures(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,7 +35,7 @@ class Figures(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def fields_of(counted: Mapping[str, int]) -> dict[str, Any]:
-    sold_out = {name.removeprefix(_SOLD_OUT): n for name, n in counted.items() if name.startswith(_SOLD_OUT)}
+    sold_out = {name.removeprefix(SOLD_OUT): n for name, n in counted.items() if name.startswith(SOLD_OUT)}
     return {name: counted.get(name, 0) for name in Figures.__struct_fields__} | {"sold_out": sold_out}
 
 
@@ -45,7 +45,7 @@ def of_answer(advice: Advice) -> list[str]:
         return ["answers", "no_size", "need_larger" if needs_larger else "need_smaller"]
     if advice.size == advice.best_size:
         return ["answers"]
-    return ["answers", _SOLD_OUT + advice.best_size, *["no_stock"] * (advice.size is None)]
+    return ["answers", SOLD_OUT + advice.best_size, *["no_stock"] * (advice.size is None)]
 
 
 def in_arm(name: str, held_out: bool, group: int) -> str:

@@ -48,9 +48,13 @@ class OrderCounter:
         """Only the days that have changed are written. One whose orders have all been erased is emptied."""
         held = dict(counts.day_totals(store, "orders"))
         days = {counts.day_of(number * DAY): noted for number, noted in self._days.items()}
-        for day in days.keys() | held.keys():
-            rows: dict[str, Counter[str]] = defaultdict(Counter)
-            for product, names in days.get(day, ()):
-                rows[product].update(names)
-            counts.put_day(store, "orders", day, rows, held.get(day))
+        counted = ((day, _rows(days.get(day, []))) for day in days.keys() | held.keys())
+        counts.put_days(store, "orders", counted, held)
         counts.note_orders_counted(store, now)
+
+
+def _rows(noted: list[tuple[str, tuple[str, ...]]]) -> counts.Rows:
+    rows: dict[str, Counter[str]] = defaultdict(Counter)
+    for product, names in noted:
+        rows[product].update(names)
+    return rows

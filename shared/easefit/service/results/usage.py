@@ -63,10 +63,11 @@ def has_days_to_add_up(store: str) -> bool:
 
 
 def add_up_days(store: str) -> None:
+    """One at a time, because the last day that is stored says which batches are still loose."""
     for day, batches in groupby(counts.loose_batches(store), lambda batch: batch[0]):
         if not _is_over(day):
             return
-        counts.put_day(store, "widget", day, counts.added(rows for _, rows in batches))
+        counts.put_days(store, "widget", [(day, counts.added(rows for _, rows in batches))])
 
 
 def _is_over(day: str) -> bool:
