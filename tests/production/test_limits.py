@@ -81,7 +81,8 @@ def test_every_route_refuses_a_body_past_its_limit_which_fits_lambdas_even_when_
         assert 2 * route.limit + 100_000 < LAMBDA_PAYLOAD
         if "request" in route.parameters:
             method, path = route.key.split()
-            reply = shop.merchant.send(method, path, data=b" " * (route.limit + 1))
+            key = {"key": shop.shopper.key} if route.access == "beacon" else {}
+            reply = shop.merchant.send(method, path, data=b" " * (route.limit + 1), params=key)
             assert (reply.status_code, reply.json()["code"]) == (413, "too_large"), route.key
 
 

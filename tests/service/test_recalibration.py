@@ -13,7 +13,7 @@ from easefit.service.catalogue import garments
 from easefit.service.feedback.order_names import order_pseudonym
 from easefit.service.learning import batch, recalibration
 from easefit.service.telemetry import Busy
-from easefit.storage import DAY, runs
+from easefit.storage import DAY, counts, runs
 from easefit.storage.catalog import get_garment
 from easefit.storage.clients import client
 from easefit.storage.feedback import order_partition
@@ -77,9 +77,10 @@ def scheduled_jobs(stack, shop):
 
 def scheduled_results(stack, shop):
     """The garments that get one."""
-    (job,) = scheduled_jobs(stack, shop)
-    step(stack, "fit", job=job)
-    return [result.garment for result in runs.list_results(shop.name, job["run"])]
+    jobs = scheduled_jobs(stack, shop)
+    for job in jobs:
+        step(stack, "fit", job=job)
+    return [result.garment for result in runs.list_results(shop.name, jobs[0]["run"])]
 
 
 def corrupt(shop, order):
@@ -230,6 +231,9 @@ def test_the_schedule_takes_up_news_and_open_orders_and_names_no_shopper(shop, s
     later(DAY)
     assert scheduled_results(stack, shop) == ["jacket-b"]
     assert shop.merchant("GET", "/v1/recalibrations")["items"][0]["trigger"] == "schedule"
+    later(3600)
+    scheduled_results(stack, shop)
+    assert [totals.counts for _, totals in counts.day_totals(shop.name, "widget")] == [{"answers": 1}]
 
 
 def test_a_new_chart_starts_its_evidence_afresh(small, later):

@@ -20,14 +20,14 @@ def test_participant_one_gets_m_then_l_then_s(shop):
     )
 
 
-def test_a_warm_request_with_its_own_measurements_calls_nothing(shop, aws_calls):
+def test_a_warm_request_with_its_own_measurements_reads_nothing(shop, aws_calls):
     ranking = {"products": ["jacket-a", "jacket-b"], "body": {"height": 165, "weight": 60}}
     shop.shopper("POST", "/v1/rankings", ranking)
     assert aws_calls
     aws_calls.clear()
     shop.recommend()
     shop.shopper("POST", "/v1/rankings", ranking)
-    assert aws_calls == []
+    assert [call.parameters["Item"]["pk"]["S"] for call in aws_calls] == [f"{shop.name}#batches"]
 
 
 def test_a_changed_garment_and_a_remapped_product_take_effect_within_half_a_minute(shop, later):

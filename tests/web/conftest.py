@@ -10,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 from werkzeug import Response
 
 from easefit.local.serving import Server
+from tests.scanning import STATED
+from tests.web.shopping import quiz
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 TIMEOUT = int(os.environ.get("BROWSER_TIMEOUT", 20_000))  # ms
@@ -17,11 +19,17 @@ expect.set_options(timeout=TIMEOUT)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser_arguments():
+    return []
+
+
+@pytest.fixture(scope="module")
+def browser(browser_arguments):
     if not CHROMIUM:
         pytest.skip("there is no chromium on PATH, and CHROMIUM does not name one")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        arguments = ["--disable-gpu", "--disable-quic", *browser_arguments]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
 
 
 @pytest.fixture
@@ -87,3 +95,10 @@ def accessible(page):
             assert wide.evaluate("element => element.scrollWidth - element.clientWidth") <= 0
 
     return check
+
+
+@pytest.fixture
+def asked_for_photos(page, storefront, shop):
+    shop.put("tee", {"sizes": ["S", "M"], "sex": STATED["sex"], "body": {"bust": [[70, 90], [90, 120]]}})
+    storefront(product="tee")
+    quiz(page, str(STATED["height"]), str(STATED["weight"]))

@@ -28,6 +28,15 @@ def quiz(page, height="169", weight="58"):
     fill(page, {"Height cm": height, "Weight kg": weight})
 
 
+def consent(page):
+    press(page, "Use photos")
+    press(page, "Continue")
+    expect(title(page)).to_have_text("Use photos")
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    press(page, "Continue")
+
+
 def dialog(page):
     return page.locator("easefit-size dialog[open]")
 

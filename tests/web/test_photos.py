@@ -1,24 +1,7 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.scanning import PICTURES, STATED, photos_of
-from tests.web.shopping import Gate, based_on, button, dialog, kept, press, quiz, title
-
-
-@pytest.fixture
-def asked_for_photos(page, storefront, shop):
-    shop.put("tee", {"sizes": ["S", "M"], "sex": STATED["sex"], "body": {"bust": [[70, 90], [90, 120]]}})
-    storefront(product="tee")
-    quiz(page, str(STATED["height"]), str(STATED["weight"]))
-
-
-def consent(page):
-    press(page, "Use photos")
-    press(page, "Continue")
-    expect(title(page)).to_have_text("Use photos")
-    for box in page.get_by_role("checkbox").all():
-        box.check()
-    press(page, "Continue")
+from tests.scanning import PICTURES, photos_of
+from tests.web.shopping import Gate, based_on, button, consent, dialog, kept, press, title
 
 
 def send(page, view, name):

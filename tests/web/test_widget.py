@@ -220,6 +220,34 @@ def test_a_tape_and_a_preference_refine_the_answer_and_her_shape_waits_to_be_ask
     assert kept(shop) == []
 
 
+def test_her_shape_comes_with_the_products_whose_cut_suits_it(page, storefront, shop, accessible):
+    chart = {"sizes": ["M", "L"], "sex": "female", "body": {"waist": [[70, 78], [78, 86]]}}
+    others = {"skirt": {"tags": ["a_line"]}, "peplum": {"tags": ["peplum"]}, "gone": {"tags": ["a_line"]}}
+    others["kilt"] = {"tags": ["a_line"], "sex": "male"}
+    for name, own in others.items():
+        shop.put(name, chart | own)
+    offered = [{"id": name, "url": f"/{name}", "stock": [] if name == "gone" else ["M"]} for name in others]
+    pear = {"sex": "female", "height": 169, "bust": 84, "waist": 76, "hip": 97}
+    remembered(page, storefront, shop, pear, alternatives=json.dumps(offered))
+    press(page, "Show my shape")
+    expect(title(page)).to_have_text("Your shape: Pear")
+    expect(dialog(page).get_by_role("link")).to_have_text(["skirt M"])
+    expect(dialog(page)).to_contain_text("Its A-line cut leaves room below the waist.")
+    accessible()
+
+
+def test_a_page_counts_once_in_the_results_however_much_she_does_on_it(page, storefront, shop):
+    storefront()
+    quiz(page)
+    page.get_by_label("Looser").check()
+    dialog(page).get_by_role("button", name=re.compile("^Choose")).click()
+    button(page).click()
+    page.get_by_label("Snug").check()
+    expect(title(page)).to_contain_text("Your size")
+    totals = shop.merchant("GET", "/v1/results")["totals"]
+    assert [totals[name] for name in ("views", "opens", "answers", "chosen")] == [1, 1, 1, 1]
+
+
 def test_numbers_are_taken_as_people_type_them_and_shown_as_they_were_understood(page, storefront):
     storefront(units="imperial")
     press(page, "Find my size")
@@ -332,8 +360,12 @@ def test_what_the_first_release_stored_in_a_browser_still_opens(page, storefront
 def test_every_language_has_the_english_phrases_with_their_placeholders():
     files = {path.stem: json.loads(path.read_bytes()) for path in HOME.glob("web/public/languages/*.json")}
     blanks = {
-        tag: {key: sorted(re.findall(r"{\w+}", text)) for key, text in phrases.items()}
-        for tag, phrases in files.items()
+        tag: {
+            (part, key): sorted(re.findall(r"{\w+}", text))
+            for part in file
+            for key, text in file[part].items()
+        }
+        for tag, file in files.items()
     }
     assert len(files) >= 4 and all(found == blanks["en"] for found in blanks.values())
 
@@ -344,7 +376,7 @@ def test_english_stands_in_for_a_missing_phrase_file_or_language(page, storefron
     gate = Gate(page, "**/languages/*")
     storefront(lang="nl")
     headers = {"access-control-allow-origin": "*", "content-language": "nl"}
-    gate.next().fulfill(json={"find": "Vind mijn maat"}, headers=headers)
+    gate.next().fulfill(json={"widget": {"find": "Vind mijn maat"}}, headers=headers)
     press(page, "Vind mijn maat")
     expect(page.get_by_role("button", name="Show my size")).to_be_visible()
     storefront(lang="de")

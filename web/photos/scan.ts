@@ -13,8 +13,8 @@ const LONGEST_SIDE = 1600; // pixels; the models look at far fewer
  * Drawing it again also leaves its location and other metadata behind, so the file itself is never sent.
  * Null where the browser cannot open it, as with HEIC in all but Safari.
  */
-export async function asSmallJpeg(file: Blob): Promise<Blob | null> {
-  const picture = await createImageBitmap(file).catch(() => null);
+export async function asSmallJpeg(source: Blob | HTMLVideoElement): Promise<Blob | null> {
+  const picture = await createImageBitmap(source).catch(() => null);
   const canvas = document.createElement("canvas");
   const context = canvas.getContext("2d");
   if (!picture || !context) return null;
@@ -44,15 +44,17 @@ function upload({ url, fields }: Schema["Upload"], picture: Blob, progress: (sha
 export class Scan {
   #requestId = randomId();
   #id?: string;
+  /** What the views that are accepted so far have added. */
+  gain?: Schema["PhotoGain"] | null;
 
   constructor(readonly call: Client) {}
 
   /** Resolves once the picture is measured, or to why it was refused. */
-  async send(bodyId: string, view: Pose, picture: Blob, progress: (share: number) => void) {
+  async send(bodyId: string, view: Pose, picture: Blob, tilt: number | undefined, progress: (share: number) => void) {
     const start = { request_id: this.#requestId, consent: { version: CONSENT_VERSION }, adult: true, side: false };
     let state = this.#id
-      ? await this.call("post", "/v1/scans/{scan}/uploads", { id: this.#id, body: { view, retake: true } })
-      : await this.call("post", "/v1/scans", { body: { ...start, body_id: bodyId } });
+      ? await this.call("post", "/v1/scans/{scan}/uploads", { id: this.#id, body: { view, tilt, retake: true } })
+      : await this.call("post", "/v1/scans", { body: { ...start, tilt, body_id: bodyId } });
     this.#id = state.id;
     const form = state.uploads[view];
     if (!form) throw new Error("The scan is closed.");
@@ -62,6 +64,7 @@ export class Scan {
       await pause(0.5);
       state = await this.call("get", "/v1/scans/{scan}", { id: state.id });
     } while (state.status === "pending" || (state.status === "needs_retake" && state.views[view] === "waiting"));
+    this.gain = state.result?.photos ?? this.gain;
     if (state.views[view] === "waiting" && !state.refusals.length) throw new Error("The picture never arrived.");
     return (
       state.refusals.find((refusal) => refusal.view === view) ?? state.refusals.find((one) => one.view === "front")

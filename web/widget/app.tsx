@@ -27,7 +27,7 @@ interface Props {
 }
 
 const RULER = "M2 7h20v10H2zM6 7v4M10 7v6M14 7v4M18 7v6";
-const VIEWS = { home: Home, edit: Questions, tape: Tape, owned: Owned, chart: Chart, photos: Photos };
+const VIEWS = { home: Home, edit: Questions, tape: Tape, owned: Owned, chart: Chart, photos: Photos, shape: Photos };
 
 export function Widget(props: Props) {
   const { page, shopper } = props;
@@ -129,7 +129,7 @@ function Finder({ page, shopper, emit, guide, say }: Props & { guide: Guide; say
         onClose={onClose}
         onMouseDown={({ target }) => target === dialog.current && close()}
       >
-        <WidgetContext.Provider value={{ ...session, go, choose, close, note }}>
+        <WidgetContext.Provider value={{ ...session, go, choose, close, note, view, isOpen }}>
           {(isOpen || view === "photos") && <Shown key={person} />}
         </WidgetContext.Provider>
       </dialog>

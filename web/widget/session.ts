@@ -101,7 +101,7 @@ export function useSession(page: Page, shopper: Shopper, guide: Guide, say: Say)
 }
 
 export type Session = ReturnType<typeof useSession>;
-export type View = "home" | "edit" | "tape" | "owned" | "chart" | "photos";
+export type View = "home" | "edit" | "tape" | "owned" | "chart" | "photos" | "shape";
 
 /** What a view can see and do. */
 export interface Context extends Session {
@@ -110,6 +110,8 @@ export interface Context extends Session {
   choose(size: string): void;
   close(): void;
   note?: string;
+  view: View;
+  isOpen: boolean;
 }
 
 export const WidgetContext = createContext({} as Context);

@@ -1,9 +1,6 @@
 // What the dialog opens on: the answer as it stands.
 
-import { useState } from "preact/hooks";
-import { useAnswer } from "../../base/answer.ts";
 import { Refused } from "../../base/api.ts";
-import { percent } from "../../base/format.ts";
 import { answered, describe, tapedPoints } from "../fields.ts";
 import { type Advice, type Session, useWidget } from "../session.ts";
 import type { Fit } from "../shopper.ts";
@@ -44,6 +41,8 @@ export function Home() {
     );
   const fits = (["snug", "regular", "relaxed"] as const).map((fit): [Fit, string] => [fit, say(fit)]);
   const prefer = (fit: Fit) => shopper.prefer(isOwn ? { fit } : { othersFit: fit });
+  const { height, weight, bust, waist, hip } = profile.answers;
+  const hasShape = profile.hasPhotos || (height && weight) || (bust && waist && hip);
   const isAdultsOwn = isOwn && guide.kind === "clothes" && (profile.answers.age ?? 18) >= 18;
   return (
     <Sheet title={advice ? headline(session, advice) : say(error ? "no_answer" : "checking")}>
@@ -68,10 +67,8 @@ export function Home() {
           <>
             <Button act={() => go("edit")}>{say(hasAnswers ? "edit" : "add_answers")}</Button>
             {tapedPoints(guide).length > 0 && <Button act={() => go("tape")}>{say("tape")}</Button>}
-            {isAdultsOwn && guide.photos && profile.answers.height && (
-              <Button act={() => go("photos")}>{say("photos")}</Button>
-            )}
-            {isAdultsOwn && profile.answers.height && profile.answers.weight && <Shape />}
+            {isAdultsOwn && guide.photos && height && <Button act={() => go("photos")}>{say("photos")}</Button>}
+            {isAdultsOwn && hasShape && <Button act={() => go("shape")}>{say("my_shape")}</Button>}
           </>
         )}
       </Footer>
@@ -96,30 +93,5 @@ function Basis({ advice }: { advice: Advice }) {
         ))}
       </ul>
     </div>
-  );
-}
-
-/** Her shape is named only if she asks. */
-function Shape() {
-  const { say, shopper, profile, guide } = useWidget();
-  const [isWanted, setWanted] = useState(false);
-  const { value, error, retry } = useAnswer(isWanted ? profile : null, ({ id, answers }) =>
-    id
-      ? shopper.call("get", "/v1/bodies/{body}", { id })
-      : shopper.call("post", "/v1/bodies", { body: { body: { sex: guide.sex, ...answers }, save: false } }),
-  );
-  const shape = value?.shape;
-  return (
-    <>
-      <Button isBusy={isWanted && !value && !error} act={() => (isWanted ? retry() : setWanted(true))}>
-        {say("my_shape")}
-      </Button>
-      {shape && (
-        <p class="note" role="status">
-          {say.maybe(`shape_${shape.label}`)} ({percent(shape.probabilities[shape.label] ?? 0, say.language)})
-        </p>
-      )}
-      <Problem error={error} />
-    </>
   );
 }

@@ -1,4 +1,4 @@
-// The photo path is a bundle of its own, which only a shopper who wants it has to load.
+// The photo path and her shape are a bundle of their own, which only a shopper who wants them has to load.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useAnswer } from "../../base/answer.ts";
@@ -11,7 +11,7 @@ let failures = 0; // a browser remembers that an import failed, so the next has 
 
 export function Photos() {
   const context = useWidget();
-  const { say, page, go } = context;
+  const { say, page, go, view } = context;
   const container = useRef<HTMLDivElement>(null);
   const { value: bundle, error } = useAnswer<string, Bundle>(page.api, (api) =>
     import(`${api}/web/photos.js?${failures}`).catch((error) => {
@@ -22,13 +22,17 @@ export function Photos() {
   useLayoutEffect(() => {
     if (container.current) bundle?.draw(container.current, context);
   });
+  useLayoutEffect(() => {
+    const drawn = container.current;
+    return () => void (drawn && bundle?.clear(drawn));
+  }, [bundle]);
   if (bundle) return <div ref={container} />;
   return (
-    <Sheet title={say("photos")}>
+    <Sheet title={say(view === "shape" ? "my_shape" : "photos")}>
       <Held isWaiting={!error}>
         <Problem error={error} />
       </Held>
-      <Button act={() => go("home", say("photos_none"))}>{say("back")}</Button>
+      <Button act={() => go("home", view === "shape" ? undefined : say("photos_none"))}>{say("back")}</Button>
     </Sheet>
   );
 }

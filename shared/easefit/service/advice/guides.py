@@ -55,6 +55,7 @@ class SizeGuide(msgspec.Struct, frozen=True, kw_only=True):
     body_days: int
     picker: Annotated[Picker | None, Meta(description="Null if none of `options` holds sizes.")]
     alike: Annotated[list[str], Meta(description="Those of `others` that could take this one's place.")]
+    same_wearer: Annotated[list[str], Meta(description="Those of `others` that are clothes for this sex.")]
 
 
 def size_guide(store: Store, product: str, page: ProductPage) -> SizeGuide:
@@ -64,7 +65,8 @@ def size_guide(store: Store, product: str, page: ProductPage) -> SizeGuide:
     garment = pattern.garment
     if page.view:
         USAGE.count(store.id, product, ["views"])
-    others = cache.live_products(store.id, [other for other in page.others if other != product])
+    others = cache.live_products(store.id, page.others)
+    garments = {name: other.pattern().garment for name, other in others.items()}
     return SizeGuide(
         product=product,
         sizes=garment.sizes,
@@ -82,7 +84,10 @@ def size_guide(store: Store, product: str, page: ProductPage) -> SizeGuide:
         photos=store.settings.photos,
         body_days=store.settings.body_days,
         picker=read_picker(pattern, page.options, page.region and page.region.upper()),
-        alike=[name for name, other in others.items() if _is_alike(garment, other.pattern().garment)],
+        alike=[name for name, other in garments.items() if name != product and _is_alike(garment, other)],
+        same_wearer=[
+            n for n, other in garments.items() if kind_of(other) == "clothes" and _same_sex(garment, other)
+        ],
     )
 
 
@@ -92,4 +97,8 @@ def _spans(columns: dict[str, Figures]) -> Spans:
 
 def _is_alike(one: Garment, other: Garment) -> bool:
     uses = {(kind_of(each), _WORN_AS.get(category_of(each), category_of(each))) for each in (one, other)}
-    return len(uses) == 1 and {one.sex, other.sex} != {"female", "male"}
+    return len(uses) == 1 and _same_sex(one, other)
+
+
+def _same_sex(one: Garment, other: Garment) -> bool:
+    return {one.sex, other.sex} != {"female", "male"}
