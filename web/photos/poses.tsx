@@ -117,7 +117,7 @@ export function Poses({ changes }: { changes: Changes }) {
             <Figure pose={pose} />
           )}
           {isLive && tilt !== undefined && (
-            <p class={tilt > STEEP || tilt < -STEEP ? "note" : "soft"}>
+            <p class={Math.abs(tilt) > STEEP ? "note" : "soft"}>
               {say(Math.abs(tilt) > STEEP ? "tilt_steep" : "tilt_fine", { degrees: Math.abs(tilt) })}
             </p>
           )}
