@@ -10,7 +10,7 @@ const BUNDLES = [
   ["easefit", "web/widget/element.tsx", "iife"],
   ["shopify/theme", "web/shopify/theme.ts", "iife"],
   ["photos", "web/photos/photos.tsx", "esm"],
-  ["console/main", "web/console/main.js", "esm"],
+  ["console/main", "web/console/main.tsx", "esm"],
   ["demo/shop", "web/demo/shop.tsx", "esm"],
 ];
 const target = ["chrome105", "firefox121", "safari16.4"];
@@ -26,6 +26,7 @@ const cssAsText = {
 };
 
 const preamble = "/* Built by `npm run build`. It may include Preact: MIT licence, (c) Jason Miller. */";
+const consolePreamble = "/* It includes Papa Parse: MIT licence, (c) Matthew Holt. */\n";
 
 async function bundle(entry, format) {
   const { outputFiles } = await build({
@@ -43,7 +44,7 @@ async function bundle(entry, format) {
   const { text } = outputFiles[0];
   // A second minifier takes another 3% off what a shop's page downloads.
   const { code } = format === "iife" ? await minify(text, { ecma: 2020, compress: { passes: 2 } }) : { code: text };
-  return `${preamble}\n${code}`;
+  return `${preamble}\n${entry.startsWith("web/console/") ? consolePreamble : ""}${code}`;
 }
 
 /** Brotli's bytes differ between versions of Node, so files are compared by what they hold. */

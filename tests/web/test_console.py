@@ -1,255 +1,470 @@
-import csv
-from pathlib import Path
+"""A merchant's journeys through the console, on a tablet and by keyboard."""
+
+import base64
+import re
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from easefit.storage.catalog import NamedProduct, put_products
+from easefit.service.advice.customers import email_id
+from easefit.service.results.usage import USAGE
+from easefit.storage import stores
 from tests.fit.garments import SAMPLES
-from tests.service.feedback_shop import history, send
-from tests.service.test_imports import SHOPIFY
+from tests.service.feedback_shop import ago, event, history, recalibrate, send
+from tests.shop import ORIGIN, PARTICIPANT, Caller
+from tests.web.merchant import Merchant, rows_of
 from tests.web.shopify.store import Store
-from tests.web.test_widget import MARKUP, press
+from tests.web.test_widget import MARKUP
+
+GUIDE = """<h1>Size guide</h1>
+<h2>Women's Tops</h2><p>Body measurements in cm</p>
+<table><tr><th>Size<th>Bust<th>Waist<tr><td>S<td>82-90<td>66-74<tr><td>M<td>90-98<td>74-82</table>
+<h2>Skirts</h2><p>Body measurements in cm</p>
+<table><tr><th>Size<th>Waist<th>Hip<tr><td>S<td>66-74<td>90-98<tr><td>M<td>7A-82<td>98-106</table>"""
+
+
+def export(types, each, padding=0):
+    """As Shopify writes it."""
+    rows = (
+        f"{kind[:4].lower()}-{at},{kind} {at},{kind},Size,S,{kind[:4].upper()}{at}S,{'x' * padding}\n"
+        for kind in types
+        for at in range(each)
+    )
+    return "Handle,Title,Type,Option1 Name,Option1 Value,Variant SKU,SEO Description\n" + "".join(rows)
 
 
 @pytest.fixture
-def console(page, shop):
-    """Signs in as a merchant would, and goes to a page."""
-    page.route("**/demo-keys.json", lambda route: route.fulfill(status=404, json={}))
-    page.goto(f"{shop.url}/web/console/index.html")
-    page.get_by_label("Secret key").fill(shop.merchant.key)
-    press(page, "Sign in")
-    expect(page.get_by_role("heading", name="Size charts")).to_be_visible()
-    return lambda name: page.get_by_role("link", name=name, exact=True).first.click()
+def she(page, stack):
+    return Merchant(page, stack.url)
 
 
-def message(page):
-    return page.locator("#message")
+@pytest.fixture
+def accessible(page, accessible):
+    """Once nothing is dimmed for being out of date."""
+
+    def check():
+        expect(page.locator("[aria-busy=true], .skeleton")).to_have_count(0)
+        accessible()
+
+    return check
 
 
-def test_the_console_opens_with_too_few_requests_to_exhaust_a_new_accounts_concurrency(page, shop):
+def test_a_first_run_goes_from_an_export_and_a_size_guide_to_an_advised_shopper(she, page, stack, accessible):
     asked = set()
     page.on("request", lambda request: asked.add(request.url.partition("/web/")[2]))
-    page.goto(f"{shop.url}/web/console/index.html")
-    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    page.clock.install()
+    page.goto(she.address)
+    she.sees("demo", "Getting started")
+    # Each file is a request to Lambda, and a new account may run few at once.
     assert asked - {"", "console/icon.svg"} == {
-        "console/index.html",
-        "console/console.css",
-        "console/main.js",
+        f"console/{f}" for f in ("index.html", "console.css", "main.js")
     }
-
-
-def test_a_pasted_chart_is_corrected_in_place_tried_and_published(page, console, shop, accessible):
+    she.press("Start an empty store")
+    she.enter("Store name", "Demo")
+    she.sees("There is already a store called demo.")
+    she.enter("Store name", "Fern & Co")
+    she.sees("it is shown only once")
+    merchant = Caller(stack.url, she.field("Your secret key").input_value())
+    she.tab_to("Open my store")
+    she.sees("fern-co", "0 of 7 done")
+    expect(page.get_by_text("simulated")).to_be_hidden()
     accessible()
-    console("Add a chart")
-    page.get_by_label("Paste it").fill(
-        f"Size\tBust (cm)\tWaist (cm)\nS\t82-90\t66-74\nM\t9O-98\t74-82\n{MARKUP}\t98-106\t82-90"
-    )
-    press(page, "Read it")
-    expect(page.locator("[aria-invalid]")).to_have_attribute("aria-label", "Row 3, column 2")
-    accessible()
-    page.locator("[aria-invalid]").fill("90-98")
-    page.keyboard.press("Tab")
-    expect(page.get_by_role("group", name="Figures")).to_contain_text(MARKUP)
-    expect(page.get_by_text("of adults can wear a size")).to_be_visible()
-    for name, text in (("Bust", "37in"), ("Waist", "78")):
-        page.get_by_label(name, exact=True).fill(text)
-    press(page, "Try it")
-    expect(page.get_by_text("M fits at the bust and waist")).to_be_visible()
-    accessible()
-    page.get_by_label("Id, which").fill("jacket-a")
-    press(page, "Publish")
-    expect(message(page)).to_contain_text("already a chart")
-    page.get_by_label("Id, which").fill("tops")
-    page.get_by_label("Name", exact=True).fill(MARKUP)
-    press(page, "Publish")
-    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
-    assert shop.merchant("GET", "/v1/garments/tops")["garment"]["body"]["bust"][1] == [90, 98]
-    assert page.locator("img").count() == 0
+
+    she.follow("Add a chart")
+    she.choose_file("guide.html", GUIDE)
+    she.sees("2 charts found", "Needs a look")
+    she.press("Review Skirts")
+    page.locator("[aria-invalid]").fill("74-82")
+    she.tab_to("Publish")
+    she.is_told("Published Skirts.")
+    she.press("Publish 1 chart")
+    she.sees("Skirts", "Women's Tops", within=she.table("Charts"))
+    assert merchant("GET", "/v1/garments/skirts")["garment"]["body"]["waist"] == [[66, 74], [74, 82]]
+
+    she.follow("Home", "Import products")
+    she.choose_file("export.csv", export(["Skirts", "Women's Tops", "Blouses"], 2, padding=400_000))
+    with she.failing("/v1/imports"):
+        she.press("Import")
+        she.is_told("export.csv was not imported in full.", "easefit is having trouble")
+    she.tab_to("Try again")
+    she.is_told("New: 4", "No chart yet: 2 of type Blouses.")
+    she.sees("export.csv", "Done", within=she.table("Files sent"))
+    she.tab_to("Choose their charts")
+    she.press("Add a rule for products of type Blouses")
+    she.field("Chart").select_option("womens-tops")
+    she.tab_to("Save the rule")
+    she.is_told("The rule is saved. 2 products got a new chart.")
+
+    she.follow("Home", "Enter the address")
+    she.field("Shop addresses").fill("shop.example/products/skir-0")
+    she.tab_to("Save")
+    she.is_told("Saved.")
+    store = merchant("GET", "/v1/store")
+    assert store["settings"]["origins"] == [ORIGIN]
+    she.follow("Home")
+    she.sees("4 of 7 done")
+    shopper = Caller(stack.url, store["publishable_key"])
+    shopper("POST", "/v1/guides/blou-0", {"view": True})
+    shopper("POST", "/v1/recommendations", {"product": "blou-0", "body": PARTICIPANT})
+    USAGE.flush()
+    page.clock.fast_forward(11_000)
+    she.sees("Your first shopper was advised on", "6 of 7 done")
+
+    other_tab = page.context.new_page()
+    other_tab.goto(she.address)
+    expect(other_tab.get_by_role("banner")).to_contain_text("fern-co")
 
 
-def test_a_dropped_workbook_is_read_and_its_cells_can_be_edited(page, console):
-    console("Add a chart")
+def test_a_chart_is_published_exactly_as_it_is_on_screen_however_the_api_behaves(she, page, shop, accessible):
+    def live(name="tops"):
+        return shop.merchant("GET", f"/v1/garments/{name}")
+
+    she.sign_in(shop.merchant.key, "chart")
     dropped = page.evaluate_handle(
         "(b) => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(b)], 'a')); return t }",
         list((SAMPLES / "tech-pack.xlsx").read_bytes()),
     )
-    page.get_by_label("Paste it").dispatch_event("drop", {"dataTransfer": dropped})
-    expect(page.get_by_role("group", name="Figures")).to_contain_text("38.8")
-    page.locator(".cells input[value='38.8']").fill("38.7")
-    page.keyboard.press("Tab")
-    expect(page.get_by_role("group", name="Figures")).to_contain_text("38.7")
+    page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
+    page.locator(".cells").get_by_role("textbox").first.wait_for()
+    cells = page.locator(".cells input")
+    cells.nth(cells.evaluate_all("all => all.findIndex((one) => one.value === '38.8')")).fill("38.7")
+    expect(she.table("Figures")).to_contain_text("38.7")
+    she.press("Start again")
 
-
-def test_products_are_mapped_imported_and_exported_as_text(page, console, shop, accessible):
-    console("Products")
-    page.get_by_label("Product ids").fill(f"=1+1\n{MARKUP}\n")
-    page.get_by_role("combobox", name="Chart").select_option("jacket-b")
-    press(page, "Map")
-    expect(page.get_by_role("group", name="Products")).to_contain_text(MARKUP)
-    file = {"name": "export.csv", "mimeType": "text/csv", "buffer": SHOPIFY.encode()}
-    page.get_by_label("Shopify’s product export").set_input_files(file)
-    press(page, "Import")
-    expect(message(page)).to_have_text("1 new, 0 changed, 0 as they were; 2 have no chart.")
-    expect(page.get_by_role("group", name="Products")).to_contain_text("Blazer")
-    page.get_by_label("Its id").fill("=1+1")
-    page.get_by_label("It runs").select_option("small")
-    page.get_by_label("Its stretch").fill("0")
-    press(page, "Set its fit")
-    expect(page.get_by_role("group", name="Products")).to_contain_text("runs small, 0% stretch")
+    chart = (
+        f"Body measurements\n\nSize\tBust (cm)\tB (cm)\nS\t82-90\t24-28\nM\t9O-98\t2\n{MARKUP}\t98-106\t32-36"
+    )
+    page.get_by_label("Or paste it").fill(chart)
+    she.tab_to("Read it")
+    expect(page.locator("[aria-invalid]")).to_have_attribute("aria-label", "Row 5, column 2")
+    with she.slow("/v1/previews"):
+        page.locator("[aria-invalid]").fill("")
+        with page.expect_request("**/v1/previews"):
+            page.keyboard.type("90-98")
+        page.keyboard.press("Tab")
+        page.keyboard.type("28-32\n")
+    expect(she.field("Row 5, column 3")).to_have_value("28-32")
+    expect(she.field("Row 6, column 3")).to_be_focused()
+    she.sees("S has a second body bust")
+    page.locator("summary", has_text="Rows and columns").press("Enter")
+    she.field("Column 3 is").select_option("upper_arm")
+    she.sees(MARKUP, "Upper arm", within=she.table("Figures"))
+    she.field("Bust").fill("37in")
+    she.field("Upper arm").fill("30")
+    she.sees("M fits at the bust and upper arm", "can wear one of its sizes")
     accessible()
-    with page.expect_download() as download:
-        press(page, "Download CSV")
-    exported = Path(download.value.path())
-    assert ["'=1+1", "jacket-b", "", "", "small"] in csv.reader(exported.read_text("utf-8-sig").splitlines())
-    page.get_by_label("Shopify’s product export").set_input_files(exported)
-    press(page, "Import")
-    expect(message(page)).to_have_text("0 new, 0 changed, 5 as they were.")
+
+    she.field("Name").fill(MARKUP)
+    she.field("Id").fill("jacket-a")
+    she.field("Cut for").select_option("female")
+    she.field("Stretch, %").fill("5")
+    she.follow("Products", "Charts", "Carry on")
+    she.press("Publish")
+    she.sees("There is already a chart with the id jacket-a.")
+    she.field("Id").fill("tops")
+    with she.failing("/v1/previews"):
+        she.field("Row 4, column 2").fill("81-90")
+        page.get_by_role("button", name="Try again").first.wait_for()
+    she.field("Row 4, column 2").fill("80-90")
+    she.press("Publish")  # before that cell has been previewed
+    she.is_told("Published")
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    assert page.locator("img").count() == 0
+    first = live()["garment"]
+    assert first["body"]["bust"] == [[80, 90], [90, 98], [98, 106]] and first["stretch"] == 5
+
+    she.field("Bust (body, cm) for M").fill("lots")
+    she.press("Publish")
+    she.sees("Bust (body, cm) for M needs a figure")
+    she.field("Bust (body, cm) for M").fill("35.5 - 38 in")
+    she.field("Other names for M").fill("UK 12; 8-10")
+    she.field("Stretch, %").fill("")
+    she.field("Cut for").select_option("")
+    shop.merchant("PUT", "/v1/garments/tops", first | {"name": "A colleague's"})
+    she.press("Publish")
+    she.sees("This chart has changed since you began, and is now at version 2.")
+    assert live()["garment"]["name"] == "A colleague's"
+    she.press("Publish mine anyway")
+    she.is_told("Published")
+    third = live()["garment"]
+    assert third["body"]["bust"][1] == [90.17, 96.52] and third["aliases"] == {"M": ["UK 12", "8-10"]}
+    assert not third.keys() & {"stretch", "sex"} and third["body"]["upper_arm"] == first["body"]["upper_arm"]
+
+    she.press("View version 1")
+    she.sees("Bust (body, cm) for M90.17–96.5290–98", within=she.table("What restoring it would change"))
+    assert live()["version"] == 3
+    she.tab_to("Restore this version")
+    she.is_told("Version 1 is live again, and automatic corrections are paused.")
+    assert live()["garment"] == first
+    she.press("Delete")
+    she.tab_to("Delete chart")
+    she.is_told("Deleted")
+    assert shop.merchant.send("GET", "/v1/garments/tops").status_code == 404
+    she.tab_to("Undo")
+    she.is_told("is back")
+    assert live()["garment"] == first
+
+    by_hand = {"runs": {"bust": -2}, "aliases": {"M": ["UK 10"]}, "tags": ["wrap"]}
+    shop.put("tee", {"sizes": ["S", "M"], "body": {"bust": [86, 94]}} | by_hand)
+    page.goto(f"{she.address}#chart/tee")
+    she.press("Replace from a file")
+    page.get_by_label("Or paste it").fill("Body measurements, cm\nSize\tBust\nS\t86\nM\t94\nL\t102")
+    she.tab_to("Read it")
+    she.press("Publish")
+    she.is_told("Published")
+    assert live("tee")["garment"].items() >= (by_hand | {"sizes": ["S", "M", "L"]}).items()
+    she.press("Delete")
+    she.sees("1 product uses it.")
 
 
-def test_a_recalibration_is_approved_and_then_undone(page, console, shop, accessible, forget_caches):
-    console("Set-up")
-    page.get_by_label("Ask me before").check()
-    press(page, "Save")
-    expect(message(page)).to_contain_text("Saved")
+def test_products_are_found_changed_in_bulk_removed_restored_and_downloaded(she, page, shop, accessible):
+    def found(**query):
+        return {one["id"]: one for one in shop.merchant("GET", "/v1/catalogue", params=query)["items"]}
+
+    data = base64.b64encode(export(["Blazers", "Bags"], 14).encode()).decode()
+    shop.merchant("POST", "/v1/imports", {"product_file": {"data": data}})
+    she.sign_in(shop.merchant.key, "products")
+    she.press("Next page of Products")
+    she.sees("26–30 of 30")
+    she.press("Previous page of Products")
+    she.press("Select this page", "checkbox")
     accessible()
+    she.press("Select all 30")
+    she.sees("30 selected")
+    with she.slow("/v1/catalogue?*") as held:
+        with page.expect_request("**/v1/catalogue?q=bags*"):
+            she.field("Search products").fill("bags")
+        with page.expect_request("**/v1/catalogue?q=blazers*"):
+            she.field("Search products").fill("blazers")
+        expect(page.locator("[aria-busy=true]")).to_be_visible()
+    assert len(held) == 2
+    she.sees("14 products found")
+    expect(she.table("Products")).not_to_contain_text("Bags")
+    she.press("Select this page", "checkbox")
+    she.sees("14 selected")
+    she.press("Choose a chart")
+    she.field("Chart").select_option("jacket-b")
+    she.tab_to("Save")
+    she.is_told("is now the chart of 14 products.")
+
+    she.press("Select Blazers 0", "checkbox")
+    with she.slow("/v1/catalogue/changes") as held:
+        page.get_by_role("button", name="Remove", exact=True).dblclick(delay=100)
+    she.is_told("Removed 1 product.")
+    assert list(found(status="removed")) == ["blaz-0"]
+    she.tab_to("Undo")
+    she.is_told("Restored 1 product.")
+    she.press("Blazers 0")
+    she.field("It runs").select_option("small")
+    with she.failing("/v1/catalogue/changes"):
+        she.enter("Its stretch, %", "0")
+        she.sees("easefit is having trouble", within=page.get_by_role("dialog"))
+    she.press("Save")
+    she.sees("Runs small, 0% stretch", within=she.table("Products"))
+
+    she.press("Add by id")
+    ids = ["=1+1", "0042", MARKUP, "tops/é"]
+    she.field("Product ids").fill("\n".join(["bags-1", *ids]))
+    she.field("Chart").select_option("jacket-a")
+    she.press("Save")
+    she.sees("Your store has no product with these ids.")
+    assert set(found(garment="jacket-a")) == {"jacket-a", "bags-1"}
+    she.press("Add 4 new products")
+    she.is_told("is now the chart of 5 products.")
+    she.field("Search products").fill("")
+    she.field("Status").select_option("mapped")
+    she.sees("21 products found")
+    listed = she.download("Products")
+    assert {"'=1+1", "'0042", MARKUP, "tops/é"} < {row[0] for row in rows_of(listed)}
+    she.follow("Import")
+    she.choose_file("products.csv", listed)
+    she.press("Import")
+    she.is_told("New: 0 · Changed: 0 · Unchanged: 21")
+
+    she.follow("Rules")
+    for number, chart in enumerate(["jacket-a", "jacket-b"], 1):
+        she.press("Add a rule")
+        she.field(f"Rule {number}: Chart").select_option(chart)
+    she.field("Rule 1: Type").fill("bags")
+    she.press("Save and apply")
+    she.sees("Rule 2: Give the rule one of type")
+    she.field("Rule 2: Title has").fill("7")
+    she.press("Move rule 2 up")
+    she.press("Save and apply")
+    she.is_told("The rules are saved. 13 products got a new chart.")
+    assert [found()[name]["garment"] for name in ("bags-7", "bags-8")] == ["jacket-b", "jacket-a"]
+
+
+def test_orders_are_sent_with_no_names_and_a_correction_is_rejected_approved_and_undone(
+    she, page, shop, accessible, forget_caches
+):
+    shop.settle(approve_changes=True)
     forget_caches()
     send(shop, *history())
-    console("Returns")
-    press(page, "Recalibrate now")
-    expect(page.get_by_role("group", name="Garments")).to_contain_text("small")
-    accessible()
-    page.get_by_role("group", name="Waiting").get_by_role("button", name="Approve").click()
-    expect(page.get_by_role("group", name="Results")).to_contain_text("published")
-    expect(page.get_by_role("group", name="Results")).to_contain_text("bust −")
-    console("jacket-a")
-    press(page, "Restore 1")
-    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
-    live = shop.merchant("GET", "/v1/garments/jacket-a")
-    assert (live["version"], live["author"], live["learned"]) == (3, "restore", None)
-
-
-def test_a_feedback_file_is_sent_and_what_was_skipped_is_explained(page, console, tmp_path):
-    rows = "1,jacket-a,M,\n2,socks,M,\n3,jacket-a,M,2020-01-31"
-    (file := tmp_path / "orders.csv").write_text(f"order,product,size,date\n{rows}")
-    console("Returns")
-    page.get_by_label("Orders, returns and try-ons").set_input_files(file)
-    press(page, "Send")
-    for said in ("1 recorded, 0 repeated, 2 skipped of 3", "socks has no chart", "over two years old"):
-        expect(message(page)).to_contain_text(said)
-
-
-def test_it_opens_on_the_demo_store_and_can_sign_out(page, stack):
-    page.goto(f"{stack.url}/web/console/index.html#setup")
-    expect(page.locator("pre").first).to_contain_text('<easefit-size key="pk_demo_')
-    press(page, "Sign out")
-    page.reload()
-    expect(page.get_by_label("Secret key")).to_be_visible()
-
-
-def test_set_up_saves_only_what_was_changed_on_it(page, console, shop):
-    shop.settle(holdout=0.123456)  # finer than the form shows
-    console("Set-up")
-    page.get_by_label("Return window").fill("45")
-    shop.settle(origins=["https://shop.example"], photos=False)
-    before = shop.merchant("GET", "/v1/store")["settings"]
-    press(page, "Save")
-    expect(page.get_by_label("Shop addresses")).to_have_value("https://shop.example")
-    expect(message(page)).to_contain_text("Saved")
-    assert shop.merchant("GET", "/v1/store")["settings"] == before | {"return_days": 45}
-    shop.settle(return_days=60)
-    page.get_by_label("Shop addresses").fill("")
-    page.get_by_label("Offer shoppers photos").check()
-    press(page, "Save")
-    expect(page.get_by_label("Return window")).to_have_value("60")
-    expected = before | {"return_days": 60, "origins": [], "photos": True}
-    assert shop.merchant("GET", "/v1/store")["settings"] == expected
-
-
-@pytest.mark.parametrize("action", ["Publish", "Restore 1"])
-def test_a_stale_chart_page_does_not_overwrite_a_later_version(page, console, shop, action):
-    garment = shop.merchant("GET", "/v1/garments/jacket-a")["garment"]
-    shop.merchant("PUT", "/v1/garments/jacket-a", garment | {"name": "Second"})
-    page.goto(f"{shop.url}/web/console/index.html#chart/jacket-a")
-    page.get_by_role("button", name=action).wait_for()
-    shop.merchant("PUT", "/v1/garments/jacket-a", garment | {"name": "Third"})
-    press(page, action)
-    expect(message(page)).to_have_class("failed")
-    assert shop.merchant("GET", "/v1/garments/jacket-a")["garment"]["name"] == "Third"
-
-
-def test_publishing_a_new_name_keeps_all_else_that_the_merchant_set(page, console, shop):
-    garment = shop.merchant("GET", "/v1/garments/jacket-a")["garment"]
-    garment |= {"runs": {"bust": -2}, "aliases": {"M": ["UK 10"]}, "stretch": 2.5, "tags": ["wrap"]}
-    shop.merchant("PUT", "/v1/garments/jacket-a", garment)
-    page.goto(f"{shop.url}/web/console/index.html#chart/jacket-a")
-    page.get_by_label("Name", exact=True).fill("Renamed")
-    press(page, "Publish")
-    expect(message(page)).to_contain_text("Published")
-    spans = {
-        part: {point: [[cm, cm] for cm in row] for point, row in garment[part].items()}
-        for part in ("body", "garment")
-    }
-    assert shop.merchant("GET", "/v1/garments/jacket-a")["garment"] == garment | spans | {"name": "Renamed"}
-
-
-def test_pasting_new_figures_keeps_what_the_merchant_set(page, console, shop):
-    settings = {"runs": {"bust": -2}, "aliases": {"M": ["UK 10"]}}
-    shop.put("tee", {"sizes": ["S", "M"], "body": {"bust": [86, 94]}} | settings)
-    page.goto(f"{shop.url}/web/console/index.html#chart/tee")
-    page.get_by_label("Paste it").fill("Body measurements, cm\nSize\tBust\nS\t86\nM\t94\nL\t102")
-    press(page, "Read it")
-    expect(page.get_by_role("group", name="Figures")).to_contain_text("102")
-    press(page, "Publish")
-    expect(message(page)).to_contain_text("Published")
-    garment = shop.merchant("GET", "/v1/garments/tee")["garment"]
-    assert garment.items() >= (settings | {"sizes": ["S", "M", "L"]}).items()
-
-
-def test_set_up_asks_for_a_missing_shop_domain_and_keeps_the_secret(page, console, shop):
-    shop.merchant("PUT", "/v1/store/shopify", {"secret": "a-secret-for-these-tests"})
-    console("Set-up")
-    expect(page.get_by_text("Add your shop’s domain")).to_be_visible()
-    page.get_by_label("Shop domain").fill("ours.myshopify.com")
-    press(page, "Connect")
-    expect(page.get_by_text("Add your shop’s domain")).to_be_hidden()
-    connection = shop.merchant("GET", "/v1/store")["connections"]["shopify"]
-    assert connection == {"domain": "ours.myshopify.com", "secrets": ["secret"]}
-
-
-def test_a_chart_with_the_upper_arm_can_be_tried(page, console):
-    console("Add a chart")
-    page.get_by_label("Paste it").fill(
-        "Size\tBody bust (cm)\tBody bicep (cm)\nS\t80-88\t24-28\nM\t88-96\t28-32"
+    she.sign_in(shop.merchant.key, "fit")
+    she.sees("Nothing has been learned yet")
+    she.follow("Send orders")
+    orders = (
+        "Report for Zoë Example\n\norder;product;size;date;email;Shipping Name;Street\n"
+        f"1;jacket-a;M;{ago(3)}; Zoe@Example.com;Zoë Example;1 High St\n"
+        "2;söcks;M;;c-17;Zoë Example;1 High St\n3;jacket-a;M;2020-01-31;;;\n"
     )
-    press(page, "Read it")
-    page.get_by_label("Bust", exact=True).fill("90")
-    page.get_by_label("Upper arm", exact=True).fill("30")
-    press(page, "Try it")
-    expect(page.get_by_text("M fits at the bust and upper arm")).to_be_visible()
+    she.choose_file("orders.csv", orders.replace("2;söcks", "2;Zoë;söcks").encode("cp1252"))
+    she.press("Send")
+    she.is_told("orders.csv, row 5: its cells do not line up")
+    she.choose_file("orders.csv", orders.encode("cp1252"))
+    with page.expect_request("**/v1/feedback/imports") as request:
+        she.press("Send")
+    sent = base64.b64decode(request.value.post_data_json["data"]).decode()
+    customer = email_id(shop.merchant("GET", "/v1/store")["email_key"], "zoe@example.com")
+    assert sent.splitlines()[3].endswith(customer) and "c-17" in sent
+    assert not re.search("Zo[eë]|High St|@", sent)
+    she.is_told("Recorded: 1 · Known already: 0 · Skipped: 2")
+    page.reload()
+    she.sees("orders.csv", "rows were skipped: söcks", "over two years old", within=she.table("Files sent"))
+
+    she.follow("Findings")
+    with she.slow("/v1/recalibrations/*Z"):
+        she.press("Learn from orders now")
+        she.follow("Charts", "Add a chart")
+        page.get_by_label("Or paste it").fill("Half a chart")
+    expect(page.get_by_label("Or paste it")).to_have_value("Half a chart")
+    she.follow("Fit")
+    she.is_told("Waiting for you: 1")
+    she.sees("Runs small", "24 too small", within=she.table("Findings by chart"))
+    accessible()
+    name = shop.merchant("GET", "/v1/garments/jacket-a")["garment"]["name"]
+    she.press(f"Reject: {name}")
+    she.is_told("Rejected.")
+    she.tab_to("Undo")
+    she.is_told("is waiting for you again")
+    with she.failing("/decision"):
+        she.press(f"Approve: {name}")
+        she.sees("easefit is having trouble")
+    she.press(f"Approve: {name}")
+    she.is_told("Approved.")
+    forget_caches()
+    corrected = shop.recommend()
+    she.follow(name)
+    for label in ("Bust", "Waist", "Shoulder", "Height"):
+        she.field(label).fill(str(PARTICIPANT[label.lower()]))
+    she.sees(corrected["summary"], "Now allowing for: Bust −")
+    assert corrected["size"] == "L"
+
+    she.follow("Fit", "Corrections")
+    she.press(f"Undo: {name}")
+    she.is_told("Undid the correction", "paused")
+    she.sees("Undone", within=she.table("Corrections"))
+    assert shop.merchant("GET", "/v1/garments/jacket-a")["learned"] is None
+    she.press(f"Resume corrections: {name}")
+    she.is_told("are on again")
+    assert not shop.merchant("GET", "/v1/garments/jacket-a")["pinned"]
+    she.follow("Charts", "Carry on")
+    expect(page.get_by_label("Or paste it")).to_have_value("Half a chart")
 
 
-def test_a_product_whose_id_fits_in_no_path_can_be_removed(page, console, shop):
-    put_products(shop.name, [NamedProduct(id="/products/top", garment="jacket-a")])
-    console("Products")
-    press(page, "Remove /products/top")
-    expect(page.get_by_role("cell", name="/products/top", exact=True)).to_be_hidden()
-    assert len(shop.merchant("GET", "/v1/products")["items"]) == 2
+def test_results_show_use_returns_and_missed_demand_and_wait_for_a_verdict(
+    she, page, shop, accessible, forget_caches
+):
+    shop.merchant("PUT", "/v1/products/jacket-a", {"garment": "jacket-a", "title": "=SUM(A1)"})
+    she.sign_in(shop.merchant.key, "results")
+    she.sees("Nothing was counted in this period")
+    stores.change_store(shop.name, lambda store: replace(store, simulated=True))
+    for product in ("jacket-a", "jacket-b", "jacket-b"):
+        shop.shopper("POST", f"/v1/guides/{product}", {"view": True})
+    (
+        shop.recommend(),
+        shop.recommend(in_stock=[]),
+        shop.recommend(body=PARTICIPANT | {"bust": 135, "waist": 120}),
+    )
+    send(shop, *history(small=5, kept=15, advised="M"), event(order="recent", date=ago(1)))
+    recalibrate(shop)
+    USAGE.flush()
+    with she.failing("/v1/results?*"):
+        page.reload()
+        she.sees("easefit is having trouble")
+    she.press("Try again")
+    she.sees(
+        "Kept the advised size75%15 of 20",
+        "Size-related returns25.0%",
+        "Need a larger size1",
+        "Set a holdout",
+    )
+    she.sees("Its shoppers, orders and results are simulated.")
+    she.sees("=SUM(A1)", within=she.table("Results by product"))
+    expect(page.get_by_role("img")).to_have_count(4)
+    accessible()
+    assert rows_of(she.download("Sold-out sizes"))[1:] == [["M", "1"]]
+    she.press("Orders")
+    expect(she.table("Results by product").locator("tbody tr").first).to_contain_text("=SUM(A1)")
+    assert rows_of(she.download("Results by product"))[1][:3] == ["jacket-a", "'=SUM(A1)", "1"]
+    headings, *days = rows_of(she.download("every figure by day"))
+    assert len(days) == 90 and sum(int(day[headings.index("Orders")]) for day in days) == 21
+    page.get_by_text("Show the figures").first.press("Enter")
+    assert rows_of(she.download("Views"))[-1][1] == "3"
+
+    she.follow("=SUM(A1)")
+    she.sees("These are the results of =SUM(A1) alone.", "On 1 product view")
+    with she.slow("/v1/results?*"):
+        she.field("Period").select_option("7")
+        expect(page.locator("[aria-busy=true]")).to_be_visible()
+    she.sees("No order is past its return window")
+    shop.settle(holdout=0.5)
+    forget_caches()
+    for number in range(6):
+        shop.recommend(shopper=f"shopper-{number}")
+    USAGE.flush()
+    she.follow("All products")
+    she.sees("ConversionToo early to say", "Size-related returnsToo early to say")
 
 
-def test_a_request_that_lambda_throttles_is_sent_again(page, console):
+def test_signing_in_and_setting_up_speak_plainly_and_lose_nothing(she, page, shop, accessible):
+    def store():
+        return shop.merchant("GET", "/v1/store")
+
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    shop.merchant("PUT", "/v1/store/shopify", {"secret": "a-secret-for-these-tests"})
+    shop.settle(holdout=0.123456)  # finer than the form shows
+    she.sign_in(shop.shopper.key, "setup")
+    she.sees("That is the publishable key")
+    she.enter("Secret key", "sk_wrong")
+    she.sees("That key does not open a store.")
     throttled = {"status": 503, "json": {"message": "Service Unavailable"}}
     page.route("**/v1/store", lambda route: route.fulfill(**throttled), times=1)
-    console("Set-up")
-    expect(page.get_by_label("Shop domain")).to_be_visible()
+    she.enter("Secret key", shop.merchant.key)
+    she.press("Copy: The Shopify snippet")
+    she.sees("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == Store(None, shop).snippet
+    she.press("My shop is not on Shopify")
+    expect(she.field("The two lines")).to_have_value(re.compile(f'<easefit-size key="{shop.shopper.key}"'))
 
+    she.follow("Shopify orders")
+    she.sees("Add your shop’s domain")
+    she.enter("Shop domain", "ours.example")
+    she.sees("Shop domain: give the one that ends in .myshopify.com.")
+    she.enter("Shop domain", "ours.myshopify.com")
+    she.sees("Details saved")
+    assert store()["connections"]["shopify"] == {"domain": "ours.myshopify.com", "secrets": ["secret"]}
 
-def test_set_up_gives_the_shopify_snippet_ready_to_paste(page, console, shop, accessible):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    console("Set-up")
-    press(page, "Copy the snippet")
-    expect(message(page)).to_have_text("Copied.")
-    snippet = Store(None, shop).snippet
-    assert page.evaluate("navigator.clipboard.readText()") == snippet
-    expect(page.get_by_label("Custom Liquid")).to_have_value(snippet)
+    she.follow("Settings")
+    she.field("Return window, in days").fill("45")
     accessible()
+    shop.settle(photos=False)
+    before = store()["settings"]
+    with page.expect_event("dialog") as asked:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    keys = shop.operator("POST", f"/v1/stores/{shop.name}/keys", {"kinds": ["secret"]})
+    old, shop.merchant.key = shop.merchant.key, keys["secret_key"]
+    she.press("Save")
+    she.sees("Your key no longer works.")
+    assert old not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    she.enter("Secret key", shop.merchant.key)
+    she.tab_to("Save")
+    she.is_told("Saved.")
+    assert store()["settings"] == before | {"return_days": 45}
+    she.press("Sign out")
+    page.reload()
+    expect(she.field("Secret key")).to_be_visible()

@@ -1,0 +1,244 @@
+// What the button and its advice have done, over time.
+
+import type { Schema } from "../../base/api.ts";
+import { call, useGet, useLoad } from "../api.ts";
+import { downloadCsv } from "../files.ts";
+import { link, route, setQuery } from "../route.ts";
+import { Button, Select, Text } from "../ui/controls.tsx";
+import { Await, Callout, Card, Empty, Page, Stat } from "../ui/layout.tsx";
+import { Bar, LinePlot } from "../ui/plots.tsx";
+import { type Column, csvOf, Table } from "../ui/table.tsx";
+import { count, counted, day, moment, rate } from "../words.ts";
+import { byWeek, type Count, FIGURES, type Figures, lastDays, type Stretch, soldOut } from "./figures.ts";
+import { Holdout } from "./holdout.tsx";
+import { ByProduct } from "./products.tsx";
+
+const PERIODS = [
+  ["7", "Last 7 days"],
+  ["30", "Last 30 days"],
+  ["90", "Last 90 days"],
+  ["365", "Last 12 months"],
+  ["dates", "Choose dates"],
+] as const;
+const FEWEST_FOR_A_RATE = 20; // orders; with fewer, a plotted rate is mostly noise
+
+export function ResultsPage() {
+  const { product, days, start, end } = route().query;
+  const length = PERIODS.find(([value]) => value === days)?.[0] ?? "90";
+  const usual = lastDays(Number(length) || 90);
+  const period = length === "dates" ? { start: start || usual.start, end: end || usual.end } : usual;
+  const results = useGet("/v1/results", { query: { ...period, product } });
+  const title = useLoad(product ?? null, (id) => call("get", "/v1/products/{product}", { ids: ["-"], query: { id } }));
+  const download = () => {
+    const columns = [{ title: "Day", value: (one: Schema["DayFigures"]) => one.day }, ...FIGURES];
+    downloadCsv("results-by-day", csvOf(columns, results.value?.days ?? []));
+  };
+  const date = (name: "start" | "end", label: string) => (
+    <Text
+      bare
+      label={label}
+      type="date"
+      value={route().query[name] ?? period[name]}
+      onChange={(value) => setQuery({ [name]: value, offset: null })}
+    />
+  );
+  const actions = (
+    <>
+      <Select
+        bare
+        label="Period"
+        choices={PERIODS}
+        value={length}
+        onChange={(value) =>
+          setQuery({ days: value, ...(value === "dates" ? period : { start: null, end: null }), offset: null })
+        }
+      />
+      {length === "dates" && (
+        <>
+          {date("start", "First day")}
+          {date("end", "Last day")}
+        </>
+      )}
+      <Button icon="download" label="Download CSV of every figure by day" isOff={results.isStale} onClick={download}>
+        Download CSV
+      </Button>
+    </>
+  );
+  return (
+    <Page key={product} title="Results" about={`${day(period.start)} to ${day(period.end)}`} actions={actions}>
+      {product && (
+        <Callout
+          tone="info"
+          action={
+            <a class="button" href={link("results", { days, start, end })}>
+              All products
+            </a>
+          }
+        >
+          These are the results of <b>{(!title.isStale && title.value?.title) || product}</b> alone.
+        </Callout>
+      )}
+      <Await loaded={results}>
+        {(found) =>
+          found.totals.views + found.totals.answers + found.totals.orders > 0 ? (
+            <>
+              <Headlines totals={found.totals} />
+              {!product && <Holdout holdout={found.holdout} />}
+              <Plots results={found} />
+              <MissedDemand totals={found.totals} />
+              {!product && <ByProduct period={period} />}
+            </>
+          ) : (
+            <div class="card">
+              <Empty icon="results" title="Nothing was counted in this period">
+                <p class="soft">
+                  Results appear once shoppers see the button, or once easefit has learned from your orders.
+                </p>
+                <a class="button" href="#home">
+                  See what is left to set up
+                </a>
+              </Empty>
+            </div>
+          )
+        }
+      </Await>
+    </Page>
+  );
+}
+
+export function Headlines({ totals }: { totals: Figures }) {
+  const { answers, views, followed, advised_orders, followed_kept, followed_settled, settled_size_returns, settled } =
+    totals;
+  const closed = (part: number, whole: number) =>
+    whole ? `${count(part)} of ${count(whole)} past the return window` : "No order is past its return window";
+  return (
+    <div class="stats">
+      <Stat label="Answers to shoppers" value={count(answers)}>
+        On {counted(views, "product view")}
+      </Stat>
+      <Stat label="Ordered the advised size" value={rate(followed, advised_orders)}>
+        {count(followed)} of {count(advised_orders)} orders after advice
+      </Stat>
+      <Stat label="Kept the advised size" value={rate(followed_kept, followed_settled)}>
+        {closed(followed_kept, followed_settled)}
+      </Stat>
+      <Stat label="Size-related returns" value={rate(settled_size_returns, settled, 1)}>
+        {closed(settled_size_returns, settled)}
+      </Stat>
+    </div>
+  );
+}
+
+function Plots({ results: { days, totals, orders_as_of } }: { results: Schema["Results"] }) {
+  const isWeekly = days.length > 45;
+  const points: Stretch[] = isWeekly ? byWeek(days) : days;
+  const each = isWeekly ? "Each week" : "Each day";
+  const when = {
+    title: isWeekly ? "Week from" : "Day",
+    value: (one: Stretch) => one.day,
+    show: (one: Stretch) => day(one.day, null),
+  };
+  const line = (title: string, name: Count) => ({ title, value: (one: Stretch) => one[name] });
+  const rateLine = (title: string, part: Count, whole: Count) => ({
+    title,
+    value: (one: Stretch) => (one[whole] < FEWEST_FOR_A_RATE ? null : (100 * one[part]) / one[whole]),
+  });
+  const returns = [
+    rateLine("All orders", "settled_size_returns", "settled"),
+    rateLine("In the advised size", "followed_size_returns", "followed_settled"),
+  ];
+  const step = (label: string, name: Count, of: Count, what: string) => (
+    <Stat label={label} value={count(totals[name])}>
+      {rate(totals[name], totals[of])} of {what}
+    </Stat>
+  );
+  return (
+    <>
+      <Card title="How shoppers use the button" about={`${each}. A product page counts once for each step.`}>
+        <div class="stats">
+          <Stat label="Views" value={count(totals.views)}>
+            Pages with the button
+          </Stat>
+          {step("Opens", "opens", "views", "views")}
+          {step("Answers", "answers", "views", "views")}
+          {step("Sizes chosen", "chosen", "answers", "answers")}
+        </div>
+        <div class="columns">
+          <LinePlot label="Views" points={points} when={when} series={[line("Views", "views")]} />
+          <LinePlot
+            label="Use of the button"
+            points={points}
+            when={when}
+            series={[line("Opens", "opens"), line("Answers", "answers"), line("Sizes chosen", "chosen")]}
+          />
+        </div>
+      </Card>
+      <div class="columns">
+        <Card
+          title="Orders"
+          about={
+            orders_as_of
+              ? `${each}, as counted on ${moment(orders_as_of)}.`
+              : "Orders are counted when easefit learns from them, once a day."
+          }
+        >
+          <LinePlot
+            label="Orders over time"
+            points={points}
+            when={when}
+            series={[
+              line("All orders", "orders"),
+              line("After advice", "advised_orders"),
+              line("In the advised size", "followed"),
+            ]}
+          />
+        </Card>
+        <Card title="Returned because of size" about={`${each}, once its orders are past the return window.`}>
+          {points.some((one) => one.settled >= FEWEST_FOR_A_RATE) ? (
+            <LinePlot label="Size-related returns" points={points} when={when} series={returns} unit="%" />
+          ) : (
+            <Empty icon="results" title="Too few orders to plot">
+              <p class="soft">A point needs {FEWEST_FOR_A_RATE} orders that are past the return window.</p>
+            </Empty>
+          )}
+        </Card>
+      </div>
+    </>
+  );
+}
+
+function MissedDemand({ totals }: { totals: Figures }) {
+  const sizes = Object.entries(totals.sold_out).sort(([, a], [, b]) => b - a);
+  const columns: Column<(typeof sizes)[number]>[] = [
+    { title: "Sold-out size", value: ([size]) => size },
+    {
+      title: "Shoppers who needed it",
+      value: ([, times]) => times,
+      show: ([, times]) => (
+        <div class="with-bar">
+          <span>{count(times)}</span>
+          <Bar part={times / (sizes[0]?.[1] ?? 1)} />
+        </div>
+      ),
+    },
+  ];
+  const stat = (label: string, number: number) => (
+    <Stat label={label} value={count(number)}>
+      {rate(number, totals.answers, 1)} of answers
+    </Stat>
+  );
+  return (
+    <Card
+      title="Demand that you are missing"
+      about="Shoppers who asked for their size, and found that you do not make it or had sold out."
+    >
+      <div class="stats">
+        {stat("Need a smaller size", totals.need_smaller)}
+        {stat("Need a larger size", totals.need_larger)}
+        {stat("Best size sold out", soldOut(totals))}
+        {stat("Nothing that fits in stock", totals.no_stock)}
+      </div>
+      {sizes.length > 0 && <Table label="Sold-out sizes" columns={columns} rows={sizes} pageSize={5} />}
+    </Card>
+  );
+}
