@@ -3,11 +3,14 @@
 import json
 import math
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.service.bodies import paper_bodies, rows
+from easefit.service.results import usage
 from tests import caches
 from tests.emulator import EmulatedStack
 from tests.production.journey import uploaded
@@ -32,6 +35,7 @@ WHOLE_PROCESSOR = 1769  # MB; Lambda's share of one is in proportion below that
 WAITS = {"dynamodb": 0.005, "s3": 0.030}
 LOGGED_BYTES = 500
 POLLS = 3
+OPENS_ONE_IN, CHOOSES_ONE_IN = 10, 25  # of page views
 
 
 def used(stack: EmulatedStack, made: Sequence[Invocation]) -> Counter[str]:
@@ -75,6 +79,28 @@ def scan(stack: EmulatedStack, shop: Shop) -> None:
     assert shop.shopper("GET", f"/v1/scans/{started['id']}")["status"] == "done"
 
 
+def counting(stack: EmulatedStack, shop: Shop, views_a_month: int, pages: int = 1000) -> None:
+    """Only what counting adds: the visits' requests, and each write with its wait."""
+    caches.start_counting()
+    clock, visit = [time.monotonic()], f"/v1/visits?key={shop.shopper.key}"
+    with patch.object(usage.time, "monotonic", lambda: clock[0]), logs(), invocations(stack) as made:
+        for page in range(pages):
+            clock[0] += 30 * 86_400 / views_a_month
+            shop.shopper("POST", "/v1/guides/jacket-a", {"view": True})
+            if page % OPENS_ONE_IN == 0:
+                shop.operator("POST", visit, {"product": "jacket-a", "opened": True})
+                shop.recommend()
+            if page % CHOOSES_ONE_IN == 0:
+                shop.operator("POST", visit, {"product": "jacket-a", "chosen": True})
+    visits = [one for one in made if one.name == "POST /v1/visits"]
+    use = used(stack, visits)
+    writes = [call for one in made if one not in visits for call in one.calls if call.operation == "PutItem"]
+    use["DynamoDB writes"] += len(writes)
+    use["Lambda GB-seconds"] += len(writes) * WAITS["dynamodb"]
+    cost = sum(use[name] / pages * 10**6 * price for name, price in PRICES.items())
+    print(f"Counting a million views, at {views_a_month:,} a month: ${cost:.2f}")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, EmulatedStack(Path(folder)) as stack:
         shop, bodies = Shop(stack.url, "priced"), rows(paper_bodies(300, seed=7))
@@ -95,6 +121,8 @@ def main() -> None:
         bill(stack, "A million recommendations, body sent, all remembered", sent, len(sent), 10**6)
         bill(stack, "A million recommendations, body saved, nothing remembered", cold, len(cold), 10**6)
         bill(stack, "A thousand scans of two photos", scans, 20, 1000)
+        for views in (1_000_000, 100_000, 10_000):
+            counting(stack, shop, views)
 
 
 if __name__ == "__main__":

@@ -173,11 +173,16 @@ def test_the_holdout_compares_orders_with_askings_and_is_too_early_at_first(shop
     forget_caches()
     answers = [shop.recommend(shopper=str(n)) for n in range(12)]
     send(shop, *(event(order=str(n), token=one["token"], date=ago(0)) for n, one in enumerate(answers[:6])))
+    saved = shop.shopper("POST", "/v1/bodies", {"body": PARTICIPANT})["id"]
+    send(shop, event(order="glanced", token=shop.recommend(body_id=saved, repeat=True)["token"], date=ago(0)))
     recalibrate(shop)
     found, held = results(shop), [one["outcome"] == "holdout" for one in answers]
     conversion = found["holdout"]["conversion"]
     assert (conversion["held_out"]["total"], conversion["held_out"]["count"]) == (sum(held), sum(held[:6]))
     assert conversion["advised"]["total"] == found["totals"]["answers"] == 12 - sum(held)
+    assert conversion["advised"]["count"] == 6 - sum(held[:6]) and found["totals"]["orders"] == 7
+    shop.recommend(body_id=saved)
+    assert results(shop)["holdout"] == found["holdout"]
     assert conversion["verdict"] == found["holdout"]["size_returns"]["verdict"] == "too_early"
 
 

@@ -21,6 +21,7 @@ export function useSession(page: Page, shopper: Shopper, guide: Guide, say: Say)
   // A form's answers are tried before they are taken, and that reply need not be asked for again.
   const tried = useRef<[string, Advice] | undefined>(undefined);
   const isCounted = useRef(false);
+  const remembered = useRef<boolean | undefined>(undefined);
   const { state, call } = shopper;
   const part = guide.kind === "children" ? "child" : guide.kind === "shoes" ? "feet" : "body";
   const slot: Slot = state.isForOther ? `other ${part}` : part;
@@ -48,8 +49,9 @@ export function useSession(page: Page, shopper: Shopper, guide: Guide, say: Say)
     const repeat = isCounted.current;
     let advice: Advice | undefined;
     isCounted.current = true;
+    remembered.current ??= Boolean(body.body_id);
     try {
-      advice = await call("post", "/v1/recommendations", { body: { ...body, repeat } });
+      advice = await call("post", "/v1/recommendations", { body: { ...body, repeat, remembered: remembered.current } });
       return advice;
     } finally {
       if (!repeat) isCounted.current = Boolean(advice && advice.outcome !== "need_more");

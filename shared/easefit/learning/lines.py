@@ -43,6 +43,7 @@ class Sale(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     saved: str | None = None  # the saved body that it was copied from
     shopper: str | None = None  # the token's pseudonym
     holdout: bool | None = None
+    remembered: bool = False  # as in her token
 
 
 class LineOutcome(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):

@@ -49,6 +49,10 @@ class RecommendationRequest(_Asking, frozen=True, kw_only=True, forbid_unknown_f
     in_stock: Stock | None = None
     skip: Annotated[list[Ask], Meta(max_length=20, description="Questions not to ask.")] = []
     repeat: Annotated[bool, Meta(description="This page's answer is in the results already.")] = False
+    remembered: Annotated[
+        bool | None,
+        Meta(description="She came to the page with a saved body. By default, if it has `body_id`."),
+    ] = None
 
 
 class Recommendation(Advice, kw_only=True):
@@ -86,16 +90,26 @@ def recommend(store: Store, request: RecommendationRequest) -> Recommendation:
     fitting = fitting_for(pattern, body, product.tuning(store.settings.usual_labels, orders))
     advice = advice_for(fitting, request.in_stock, request.skip)
     shopper, held_out = _arm(store, request, saved)
+    remembered = saved is not None if request.remembered is None else request.remembered
     if not request.repeat and advice.outcome != "need_more":
-        arms = (
-            [in_arm("asked", held_out, group_of(shopper.hex()))] if shopper and held_out is not None else []
-        )
+        is_compared = held_out is not None and not remembered
+        arms = [in_arm("asked", bool(held_out), group_of(shopper.hex()))] if shopper and is_compared else []
         USAGE.count(store.id, product.name, [] if held_out else of_answer(advice), arms)
     advised = next((size.position for size in advice.sizes if size.size == advice.size), None)
     named = bytes.fromhex(saved) if saved else None
     _, _, reliance, moved = Advised.of(fitting, advised or 0)
     token = tokens.Token(
-        live.id, live.version, advised, request.fit, held_out, shopper, named, revision, reliance, moved
+        live.id,
+        live.version,
+        advised,
+        request.fit,
+        held_out,
+        shopper,
+        named,
+        revision,
+        reliance,
+        moved,
+        remembered,
     )
     fields = msgspec.structs.asdict(advice)
     fields["stocked_as"] = _stocked_as(pattern, request.in_stock)

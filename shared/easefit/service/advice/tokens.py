@@ -26,6 +26,7 @@ class Token(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     revision: int
     reliance: float = 1  # this and `moved` are as in `learning.placing.Advised`
     moved: dict[AxisName, float] = {}
+    remembered: bool = False  # she came to the page with a saved body, and so did not have to ask
 
 
 def sign(store: Store, token: Token) -> str:

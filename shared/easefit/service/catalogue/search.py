@@ -1,5 +1,6 @@
 """All of a store's products, with or without a chart: searched, filtered and counted."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -82,7 +83,7 @@ def search(store: str, query: CatalogueQuery) -> CataloguePage:
         )
 
     found = [pair for pair in _with_status(mapped, others) if matches(*pair)]
-    found.sort(key=lambda pair: (words_of(pair[0].title or pair[0].id), pair[0].id))
+    found.sort(key=lambda pair: unicodedata.normalize("NFKD", (pair[0].title or pair[0].id).casefold()))
     return CataloguePage(
         items=[_row(*pair) for pair in found[query.offset : query.offset + query.limit]],
         matched=len(found),

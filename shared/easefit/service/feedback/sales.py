@@ -94,6 +94,7 @@ class SaleResolver:
             saved=None if gone else saved,
             shopper=token.shopper.hex() if token.shopper and not gone else None,
             holdout=token.holdout,
+            remembered=token.remembered,
         )
 
     def _as_it_was(self, saved: str, revision: int) -> Body | None:

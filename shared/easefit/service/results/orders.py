@@ -37,6 +37,9 @@ class OrderCounter:
         self._note(line.at, sale.product, tuple(name for name, is_so in holds.items() if is_so))
         if sale.holdout is not None:
             group = holdout.group_of(sale.shopper or person)
+            # Advised shoppers are more often remembered, and are then answered on pages that they only
+            # glance at. Conversion would count that against the advice, so it leaves such pages out.
+            holds["orders"] = not sale.remembered
             compared = (name for name in ("orders", "settled", "settled_size_returns") if holds[name])
             self._note(line.at, "", tuple(in_arm(name, sale.holdout, group) for name in compared))
 

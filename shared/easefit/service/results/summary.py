@@ -59,7 +59,7 @@ class ProductFigures(Figures, frozen=True, kw_only=True):
 
 
 class HoldoutComparison(msgspec.Struct, frozen=True):
-    """`conversion` is order lines for each page on which a size was asked for."""
+    """`conversion` is order lines for each page on which a shopper who was not remembered asked her size."""
 
     conversion: Comparison
     size_returns: Comparison
