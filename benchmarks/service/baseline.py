@@ -160,6 +160,7 @@ def _judge(live: dict[str, Any], body: dict[str, float]) -> dict[str, Any]:
             "probability": 0.0,
             "misfit": misfit,
             "reason": "No size fits.",
+            "suits": None,
         }
     reason = plain.fits(name, plain.labels(slack)) + "."
     return {
@@ -168,4 +169,5 @@ def _judge(live: dict[str, Any], body: dict[str, float]) -> dict[str, Any]:
         "probability": round(chances[0], 4),
         "misfit": misfit,
         "reason": reason,
+        "suits": None,
     }

@@ -2,6 +2,7 @@
 
 from easefit.fit.axes import Axis, axes_of
 from easefit.fit.garment import AxisName, Learned
+from easefit.fit.sentence import place
 from easefit.learning.gate import LEAST_SHIFT
 from easefit.learning.study import Shift, Study
 
@@ -22,8 +23,10 @@ def summary(found: Study) -> str:
         if found.shifts or found.weights:
             return "Nothing that was found is clear enough of the live version to change it."
         return "Too few orders have been kept or returned, or too few are past their return window."
-    sentences = [_run(shift) for shift in found.shifts if shift.after != shift.before]
-    for axis in axes_of(found.subject.pattern).values():
+    pattern = found.subject.pattern
+    has_bust = pattern.garment.sex != "male" and not pattern.for_children
+    sentences = [_run(shift, has_bust) for shift in found.shifts if shift.after != shift.before]
+    for axis in axes_of(pattern).values():
         before = found.subject.live or Learned()
         sentences += [_clientele(axis, before, found.learned), _products(axis, before, found.learned)]
     if found.weights and found.weights.wins:
@@ -31,11 +34,11 @@ def summary(found: Study) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _run(shift: Shift) -> str:
+def _run(shift: Shift, has_bust: bool) -> str:
     if not round(shift.after, 1):
         return f"Its {shift.axis} is true to its chart after all."
     way, cm = _RUNS[shift.axis][shift.after > 0], shift.after * shift.step
-    unit = "kg" if shift.point == "weight" else f"cm at the {shift.point}"
+    unit = "kg" if shift.point == "weight" else f"cm at the {place(shift.point, has_bust)}"
     return f"It runs {abs(shift.after):.1f} sizes {way}: {cm:+.1f} {unit}."
 
 

@@ -37,8 +37,8 @@ VENDOR = "Simulated"
 _DAYS, _VIEWS_A_DAY, _HOLDOUT = 120, 900, 0.3
 _OPENS, _ANSWERS = 0.2, 0.8  # of views, and of openings
 _BUYS = {"advised": 0.3, "held_out": 0.27, "unasked": 0.01}
-_ERROR = {"advised": 0.3, "held_out": 1.0, "unasked": 1.0}  # of the size that she takes, in sizes
-_RETURNED_BEYOND = 0.95  # sizes from the one that she needs
+_ERROR = {"advised": 0.3, "held_out": 1.25, "unasked": 1.25}  # of the size that she takes, in sizes
+_RETURNED_BEYOND = 1.0  # sizes from the one that she needs
 _SIZES = ["XS", "S", "M", "L", "XL", "2XL"]
 _COLOURS = ("Black", "Navy", "Ecru", "Olive", "Rust", "Sky", "Plum", "Sand")
 
@@ -57,10 +57,10 @@ _RANGES = {
         ("Linen blouse", "Silk shirt", "Tie-neck blouse", "Smock top"), ("top", "female", _WOMEN)
     ),
     "Dresses": Range(
-        ("Midi dress", "Shirt dress", "Slip dress"), ("dress", "female", _WOMEN | {"hip": 85}), -0.7
+        ("Midi dress", "Shirt dress", "Slip dress"), ("dress", "female", _WOMEN | {"hip": 85}), -1.0
     ),
     "Trousers": Range(("Wide trousers", "Cord trousers"), ("trousers", "female", {"waist": 60, "hip": 85})),
-    "Men's knitwear": Range(("Merino crew", "Cable cardigan", "Zip jumper"), ("top", "male", _MEN), 0.8),
+    "Men's knitwear": Range(("Merino crew", "Cable cardigan", "Zip jumper"), ("top", "male", _MEN), 1.0),
     "Men's overshirts": Range(("Twill overshirt", "Flannel overshirt"), ("jacket", "male", _MEN)),
     "Swimwear": Range(("Ribbed swimsuit", "Swim shorts")),
     "Nightwear": Range(("Pyjama set",)),
