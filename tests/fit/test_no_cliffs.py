@@ -1,12 +1,15 @@
 """Rules that hold for every kind of garment, along seeded walks through bodies."""
 
 import random
+from itertools import product
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from easefit.body.answers import Body
+from easefit.body.measurements import POINTS
+from easefit.fit.advice import advise
 from easefit.fit.axes import chosen_axes
 from easefit.fit.examples import EXAMPLES, example
 from easefit.fit.fitting import fitting_for
@@ -128,3 +131,14 @@ def test_a_tape_that_moves_an_estimate_past_the_chart_is_no_cliff(name, point, s
     pattern = make_pattern(KINDS[name])
     walk = [judged(pattern, {point: start + mm / 10, "weight": None}, None).probability for mm in range(140)]
     assert np.abs(np.diff(walk, axis=0)).max() < 0.15
+
+
+@pytest.mark.parametrize("name", [name for name in EVERY if name not in EXAMPLES])
+def test_a_size_that_is_too_tight_where_she_measured_is_never_likely(name):
+    pattern = make_pattern(EVERY[name])
+    largest = pattern.fit_model(len(pattern.garment.sizes) - 1)
+    girths = [point for point in largest if point in POINTS and POINTS[point].kind == "girth"]
+    tape = {name: cm for name, cm in largest.items() if name not in ("weight", "age")}
+    for point, cm in product(girths, (4, 7, 10)):
+        for size in advise(pattern, Body(tape=tape | {point: largest[point] + cm})).sizes:
+            assert size.points[point].label != "too tight" or size.probability <= 0.5

@@ -1,15 +1,18 @@
 """From a fitting to a choice: each size's probability, their order, and whether any will do."""
 
+import math
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from easefit.body.measurements import Floats
+from easefit.body.measurements import POINTS, Floats
 from easefit.fit.chances import size_chances
 from easefit.fit.fitting import Fitting
 from easefit.fit.limits import Room, joined, room
-from easefit.fit.pattern import HAIR, Flags, Indices, stack
+from easefit.fit.pattern import HAIR, Flags, Indices, Pattern, stack
 from easefit.fit.scorer import Scores, score
 from easefit.fit.usual_bra import bras_of
 
@@ -19,6 +22,8 @@ Outcome = Literal["fits", "between_sizes", "nothing_fits", "need_more"]
 _RIVAL = 2 / 3
 _IF_ESTIMATED = 0.03  # the most for a size that an estimated body cannot wear, since she may be unlike it
 _ESTIMATES_FADE = 1.2  # cm more; an estimate may move three times as far as the tape that it rests on
+# A size that is too tight at a girth that she told is at most this likely, even if there is no larger one.
+_IF_TOO_TIGHT, _SURER_A_CM = 0.5, 0.25
 _WORTH_NAMING = 0.15  # if no size is this likely to be wearable, nothing fits
 _SHOES_ROOM = 0.3  # cm inside its limit; a shoe that is any shorter is no stand-in for her own
 _PRECISION = 1e-12  # probabilities that agree to this count as equal
@@ -46,9 +51,9 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     starts, garment = counts.cumsum() - counts, np.arange(len(fittings)).repeat(counts)
     flat: list[float] = []
     for one in fittings:
-        flat += (*one.worn, *one.looser, *one.figures.doubt, *one.figures.has_say)
-    by_garment = np.array(flat).reshape(len(fittings), 4, -1).transpose(1, 2, 0)  # (lists, points, garments)
-    figure, looser, doubt, has_say = by_garment.repeat(counts, axis=2)
+        flat += (*one.worn, *one.looser, *one.figures.doubt, *one.figures.has_say, *_too_tight(one))
+    by_garment = np.array(flat).reshape(len(fittings), 5, -1).transpose(1, 2, 0)  # (lists, points, garments)
+    figure, looser, doubt, has_say, too_tight = by_garment.repeat(counts, axis=2)
     body = figure + looser
     slack = np.minimum(np.maximum(body, limits.low), limits.high) - body
     error = np.abs(slack) / pattern.batch.just[:, None]
@@ -70,6 +75,8 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     if has_doubt.any():
         probability = np.maximum(probability, np.minimum(chances, _IF_ESTIMATED * has_doubt))
         probability /= np.maximum(np.add.reduceat(probability, starts), 1)[garment]
+    to_spare = (slack + too_tight).min(axis=0)
+    probability = np.minimum(probability, _IF_TOO_TIGHT + np.maximum(to_spare, 0) * _SURER_A_CM)
 
     order = np.lexsort((cost, -np.rint(probability / _PRECISION), ~wearable, garment))
     first, second = order[starts], order[starts + (counts > 1)]
@@ -125,9 +132,27 @@ def _scored(fittings: Sequence[Fitting], starts: Indices, garment: Indices) -> t
     return odds / np.add.reduceat(odds, starts)[garment], scores
 
 
+def _too_tight(fitting: Fitting) -> tuple[float, ...]:
+    """At each point, the shortfall from which a size cannot be likely. The paper's method has none."""
+    pattern = fitting.pattern
+    return _girths_edges(pattern, () if _is_papers(fitting) else fitting.figures.is_told)
+
+
+@lru_cache(maxsize=4096)
+def _girths_edges(pattern: Pattern, is_told: tuple[bool, ...]) -> tuple[float, ...]:
+    told = set(compress(pattern.points, is_told))
+    return tuple(
+        edges[1] if point in told and POINTS[point].kind == "girth" else math.inf
+        for point, edges in zip(pattern.points, pattern.tolerances, strict=True)
+    )
+
+
+def _is_papers(fitting: Fitting) -> bool:
+    return fitting.by_scorer and fitting.pattern.profile.form == "stepped"
+
+
 def _fade(fitting: Fitting) -> tuple[float, float]:
-    is_papers = fitting.by_scorer and fitting.pattern.profile.form == "stepped"
-    return (HAIR, 0) if is_papers else fitting.pattern.fade
+    return (HAIR, 0) if _is_papers(fitting) else fitting.pattern.fade
 
 
 def _if_wearable(chances: Floats, wearability: Floats, counts: Indices) -> Floats:
