@@ -199,7 +199,9 @@ def _learn(stack, shop, scale):
     shop.merchant("POST", f"/v1/recalibrations/{run}/garments/jacket-a/decision", {"approve": True})
     for path in ("/v1/changes", "/v1/results", "/v1/results/products", "/v1/progress"):
         shop.merchant("GET", path)
+    corrected = shop.merchant("GET", "/v1/garments/jacket-a")["version"]
     shop.merchant("POST", f"/v1/recalibrations/{run}/garments/jacket-a/undo")
+    shop.merchant("POST", "/v1/garments/jacket-a/restore", {"version": corrected, "pinned": False})
     # The schedule's run, with the stack's other stores left out.
     with patch.object(batch, "all_stores", lambda: (s for s in all_stores() if s.id == shop.name)):
         scheduled = {"input": {}, "started": ago(1), "broken": False}

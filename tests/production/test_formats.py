@@ -69,10 +69,13 @@ def test_an_old_catalogue_and_its_history_are_whole(old, name):
     def listed(*paths):
         return [one for path in paths for one in old.merchant("GET", f"/v1/{path}")["items"]]
 
+    products = documents(name, "products", None)
     assert listed("products") == [
-        {field: value for field, value in one.items() if field != "imported"}
-        for one in documents(name, "products", None)
+        {field: value for field, value in one.items() if field not in ("imported", "type")}
+        for one in products
     ]
+    types = {one["id"]: one["type"] for one in listed("catalogue")}
+    assert all(types[one["id"]] == one.get("type", "") for one in products)
     versions = listed(*(f"garments/{one['id']}/versions" for one in documents(name, "garments", None)))
     assert not missing(documents(name, "garments", None) + documents(name, "garment", "version#"), versions)
     runs = listed("recalibrations")

@@ -83,6 +83,11 @@ def test_a_bra_says_nothing_of_her_size_in_a_jacket(shop):
     assert (ask(shop, "bra").json()["size"], ask(shop).status_code) == ("34B", 422)
 
 
+def reads(aws_calls):
+    """Without the write of the usage counts."""
+    return [call for call in aws_calls if call.operation != "PutItem"]
+
+
 def test_how_each_product_runs_is_allowed_for(shop):
     shop.merchant("PUT", "/v1/products/small", {"garment": "jacket-a", "runs": "small"})
     send(shop, *kept("L", "L", product="small"))
@@ -96,7 +101,7 @@ def test_a_warm_request_reads_once_for_a_known_customer(shop, aws_calls):
     shop.shopper("POST", PATH, request)
     aws_calls.clear()
     shop.shopper("POST", PATH, request)
-    assert [call.parameters["IndexName"] for call in aws_calls] == ["by_customer"]
+    assert [call.parameters["IndexName"] for call in reads(aws_calls)] == ["by_customer"]
 
 
 def test_the_holdout_withholds_her_reasons_too(shop, forget_caches):
@@ -192,4 +197,4 @@ def test_a_deleted_garment_in_her_history_counts_for_nothing_and_costs_no_read(s
     assert shop.shopper("POST", PATH, request)["size"] == "L"
     aws_calls.clear()
     shop.shopper("POST", PATH, request)
-    assert len(aws_calls) == 1
+    assert len(reads(aws_calls)) == 1
