@@ -14,15 +14,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.photos.bodym import Person, girths, load_people, named_shapes, read, scan_shapes
+from benchmarks.photos.scores import Z90, shape_scores
 from easefit.body.measurements import Floats, Sex
 from easefit.body.photo import PhotoReading
-from easefit.body.shapes import SHAPES, shape_of
+from easefit.body.shapes import SHAPES
 from easefit.vision.refusals import PhotoRefused
 
 SEXES: tuple[Sex, ...] = ("female", "male")
 BANDS = ((0, 25), (25, 30), (30, 99))
-Z90 = 1.645
-ONE_AT_A_TIME = np.concatenate([np.eye(3), -np.eye(3)])  # the weaker reading of a clear case
 SETTINGS = {
     "front, side, height, weight": {"side": True, "weight": True},
     "front, side, height": {"side": True, "weight": False},
@@ -54,18 +53,10 @@ def report_shapes(people: list[Person], readings: list[PhotoReading], *, matrix:
         own = [reading for reading in readings if reading.sex == sex]
         scans, natural = np.array([p.scan for p in people if p.sex == sex]), girths(own, "waist")
         (labels, clear), named = scan_shapes(sex, scans, natural), named_shapes(own)
-        right, majority = named == labels, labels == np.bincount(labels).argmax()
-        taped = scans - (scans - natural).mean(axis=0)
-        fairly = np.all([shape_of(sex, *(taped + nudge).T) == labels for nudge in ONE_AT_A_TIME], axis=0)
-        # The label's waist is the navel's less a constant. This gives the model's answer the same waist.
-        navel = girths(own, "waist_navel")
-        alike = shape_of(sex, *(navel - (navel - natural).mean(axis=0)).T) == labels
+        majority = labels == np.bincount(labels).argmax()
+        print(f"  shape, {sex}: {shape_scores(labels, named)}; the commonest is {majority.mean():.1%}")
         print(
-            f"  shape, {sex}: {right.mean():.1%} of {len(right)},"
-            f" {right[clear].mean():.1%} of {clear.sum()} clear;"
-            f" {right[fairly].mean():.1%} of {fairly.sum()} clear one girth at a time;"
-            f" majority class {majority.mean():.1%} and {majority[clear].mean():.1%};"
-            f" by the navel's waist {alike.mean():.1%} and {alike[clear].mean():.1%}"
+            f"    of clear cases: {shape_scores(labels[clear], named[clear])}; {majority[clear].mean():.1%}"
         )
         for index, shape in enumerate(SHAPES if matrix else ()):
             print(f"    {shape:>17} named as {np.bincount(named[labels == index], minlength=len(SHAPES))}")

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from easefit.body.measurements import Floats, Sex
 from easefit.body.photo import PhotoReading
+from easefit.body.report import name_shape
 from easefit.body.shapes import SHAPES, shape_of
 from easefit.vision.measure import measure
 from easefit.vision.outline import Outline, View
@@ -82,7 +83,7 @@ def clear_shapes(sex: Sex, taped: Floats) -> tuple[NDArray[np.int64], NDArray[np
 
 
 def named_shapes(readings: list[PhotoReading]) -> NDArray[np.int64]:
-    return np.array([[reading.shape[shape] for shape in SHAPES] for reading in readings]).argmax(axis=1)
+    return np.array([SHAPES.index(name_shape(reading.shape).label) for reading in readings])
 
 
 def _outline(path: Path, view: View) -> Outline | PhotoRefused:

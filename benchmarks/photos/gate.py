@@ -89,7 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path)
     folder = parser.parse_args().photos
-    for path in sorted(folder.glob("*/*")):
+    for path in sorted(folder.glob("*suitable/*")):
         front, side = (_verdict(_read(path, view)) for view in ("front", "side"))
         print(f"{path.relative_to(folder)}: as a front view {front}, as a side view {side}")
     verdicts: dict[str, Counter[str]] = defaultdict(Counter)

@@ -16,7 +16,8 @@ def main() -> None:
     for _ in sys.stdin:
         wall, cpu = time.perf_counter(), time.process_time()
         picture = Image.open(io.BytesIO(data))
-        picture.draft("RGB", (picture.width // 8, picture.height // 8))  # the scale that easefit decodes at
+        factor = max(picture.size) // 400  # the scale that easefit decodes at
+        picture.draft("RGB", (picture.width // factor, picture.height // factor))
         ImageOps.exif_transpose(picture, in_place=True)
         if pose.process(np.asarray(picture)).segmentation_mask is None:
             raise SystemExit("MediaPipe found nobody")

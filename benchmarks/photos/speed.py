@@ -1,4 +1,4 @@
-"""Time from a 12-megapixel JPEG to a result, the cold start, and peak memory at 50 megapixels, on Linux.
+"""Time from a JPEG to a result, the cold start, and peak memory at 50 megapixels, on Linux.
 
 python -m benchmarks.photos.speed PHOTOS RIVAL_PYTHON
 
@@ -19,6 +19,7 @@ from easefit.vision.measure import measure
 from easefit.vision.views import read_view
 
 ROUNDS = 30
+SENT = 1600  # the longer side of what the widget uploads
 GRAIN = 3  # of 255: an enlargement has no sensor noise, and without any it would decode too quickly
 LARGE = {
     "baseline.jpg": ("RGB", {"quality": 90}),
@@ -35,7 +36,7 @@ from easefit.vision.measure import measure
 from easefit.vision.views import read_view
 imported = time.perf_counter()
 front = read_view(open(sys.argv[1], "rb").read(), "front", silhouette=False)
-measure(front, None, sex="male", height=175, weight=70)
+measure(front, None, sex="male", height=175, weight=None)
 peak = next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM"))
 print(imported - start, time.perf_counter() - start, int(peak) / 1024)
 """
@@ -51,7 +52,7 @@ def race(photo: Path, rival_python: str) -> None:
             print(file=rival.stdin, flush=True)
             theirs.append([float(seconds) for seconds in rival.stdout.readline().split()])
             wall, cpu = time.perf_counter(), time.process_time()
-            measure(read_view(data, "front", silhouette=False), None, sex="male", height=175, weight=70)
+            measure(read_view(data, "front", silhouette=False), None, sex="male", height=175, weight=None)
             ours.append([time.perf_counter() - wall, time.process_time() - cpu])
     mine, rivals = (1000 * np.median(times[2:], axis=0) for times in (ours, theirs))
     print(
@@ -72,6 +73,11 @@ def main() -> None:
     args = parser.parse_args()
     source = Image.open(args.photos / "suitable/c-front.jpg")
     with tempfile.TemporaryDirectory() as folder:
+        for path in sorted(args.photos.glob("home/*-front.jpg")):
+            sent = ImageOps.contain(Image.open(path), (SENT, SENT))
+            sent.save(photo := Path(folder, path.name), quality=90)
+            print(f"{SENT} pixels, {path.name}, {photo.stat().st_size / 1e6:.1f} MB")
+            race(photo, args.rival_python)
         smooth = ImageOps.pad(source, (3024, 4032), color="grey")
         noise = np.random.default_rng(0).normal(0, GRAIN, (4032, 3024, 1))
         grainy = Image.fromarray((np.asarray(smooth) + noise).clip(0, 255).astype(np.uint8))

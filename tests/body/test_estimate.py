@@ -2,17 +2,20 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import astuple, replace
 
 from easefit.body import surveys
 from easefit.body.answers import Answers, Body, understand
 from easefit.body.conflicts import conflicts
+from easefit.body.estimate import estimate
 from easefit.body.measurements import INDEX
 from easefit.body.photo import Measured, PhotoReading
-from easefit.body.report import describe
+from easefit.body.report import describe, name_shape
 from easefit.body.shapes import SHAPES, shape_of
 from easefit.errors import InputError
 
 WOMAN = {"sex": "female", "height": 165, "weight": 62, "age": 30}
+GIRTHS = ("bust", "waist", "hip")
 READING = PhotoReading(
     sex="female", height=165, weight=62, shape={"pear": 0.8, "rectangle": 0.2},
     measurements={"bust": Measured(88, 2), "hip": Measured(103, 1.5)}, correlation=[[1, 0.2], [0.2, 1]],
@@ -120,9 +123,62 @@ def test_ordinary_bodies_are_seldom_called_contradictory(sex):
 def test_a_photos_reading_is_taken_once_and_a_tape_outranks_it():
     seen = describe(Body(sex="female", weight=62, tape={"height": 165}, photo=READING))
     assert {name: seen.measurements[name] for name in READING.measurements} == READING.measurements
-    assert seen.shape.label == "pear"
     taped = describe(Body(sex="female", weight=62, tape={"height": 165, "bust": 101}, photo=READING))
     assert (taped.measurements["bust"].cm, taped.notices[0].field) == (101, "bust")
+
+
+def reading_of(body, surer):
+    """What photos would say if they agreed with the body's estimate, and were so many times as sure."""
+    at, state = [INDEX[name] for name in GIRTHS], estimate(body).state
+    cm, covariance = np.exp(state.mean[at]), state.covariance[np.ix_(at, at)]
+    sd = np.sqrt(np.diag(covariance))
+    measurements = dict(zip(GIRTHS, map(Measured, cm, cm * sd / surer), strict=True))
+    return replace(READING, measurements=measurements, correlation=(covariance / np.outer(sd, sd)).tolist())
+
+
+@given(st.integers(18, 85), st.sampled_from([None, "flat", "round"]), st.floats(0.5, 1))
+def test_a_photo_that_shows_nothing_changes_nothing(age, belly, surer):
+    told = Body(sex="female", weight=62, tape={"height": 165})
+    plain = replace(told, age=age, belly=belly)
+    seen = describe(replace(plain, photo=reading_of(told, surer)))
+    assert seen.photos.narrowed == {}
+    for name, expected in describe(plain).measurements.items():
+        assert astuple(seen.measurements[name]) == pytest.approx(astuple(expected), abs=0.03)
+
+
+def test_age_counts_for_less_as_the_photos_show_more():
+    told = Body(sex="female", weight=62, tape={"height": 165})
+    gaps = [
+        np.diff([describe(replace(told, age=age, photo=photo)).measurements["waist"].cm for age in (22, 70)])
+        for photo in (reading_of(told, surer) for surer in (1, 1.3, 2, 10))
+    ]
+    assert gaps[0] > gaps[1] > gaps[2] > 1 > gaps[3] > 0
+
+
+def test_the_photos_and_the_other_answers_name_the_shape_together():
+    girths = {"bust": Measured(86, 2), "waist": Measured(78, 2), "hip": Measured(99, 2)}
+    photo = replace(READING, measurements=girths, correlation=np.eye(3).tolist(), shape={"round": 1})
+    flat, rounded = (
+        describe(Body(sex="female", weight=62, tape={"height": 165}, belly=belly, photo=photo)).shape
+        for belly in ("flat", "round")
+    )
+    assert rounded.label == "pear" and rounded.probabilities["pear"] > flat.probabilities["pear"]
+
+
+@pytest.mark.parametrize(
+    ("probabilities", "label", "also"),
+    [
+        ({"hourglass": 0.9, "pear": 0.1}, "hourglass", None),
+        ({"hourglass": 0.55, "rectangle": 0.45}, "hourglass", "rectangle"),
+        ({"hourglass": 0.5, "pear": 0.35, "rectangle": 0.15}, "pear", "hourglass"),
+        ({"rectangle": 0.6, "hourglass": 0.25, "pear": 0.15}, "rectangle", None),
+    ],
+)
+def test_a_rare_shape_is_named_when_it_comes_close_and_a_likely_second_is_named_too(
+    probabilities, label, also
+):
+    named = name_shape(probabilities)
+    assert (named.label, named.also) == (label, also)
 
 
 @pytest.mark.parametrize(("height", "weight"), [(175, 62), (165, 72)])

@@ -55,6 +55,16 @@ def test_two_jpegs_become_a_body_and_a_size(shop):
     assert export["scans"][0]["consented"] == pytest.approx(time.time(), abs=120)
 
 
+def test_a_strangers_side_view_is_refused_and_the_front_view_says_what_it_added(shop):
+    scan = start(shop, tilt=18)
+    send(shop, scan, "front", "front-at-home.jpg")
+    (refusal,) = send(shop, scan, "side", "side-of-another.jpg")["refusals"]
+    assert (refusal["view"], refusal["code"]) == ("side", "different_people")
+    assert "clothes" in shop.shopper("GET", f"/v1/bodies/{scan['body_id']}")["photos"]["hidden_by"]
+    export = shop.shopper("GET", f"/v1/bodies/{scan['body_id']}/export")
+    assert export["scans"][0]["views"]["front"]["outline"]["tilt"] == 18
+
+
 def test_a_front_view_alone_gives_a_shape(shop):
     done = send(shop, start(shop, body={}, side=False, silhouettes=True), "front")
     assert done["result"]["shape"]["label"] and done["result"]["measurements"] == {}

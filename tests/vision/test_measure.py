@@ -13,6 +13,7 @@ from easefit.vision.views import read_view
 from tests.vision.sitter import PERSON, STATED, encode, girths, outline, picture
 
 TRUTH = PERSON["measurements"]
+AT_HOME = ("front-at-home.jpg", "side-at-home.jpg")
 
 
 def reading(front="front-mask.png", side="side-mask.png", **stated):
@@ -44,13 +45,13 @@ def in_loose_clothes(mask):
 
 
 @pytest.mark.parametrize(
-    "views", [("front.jpg", "side.jpg"), ("front-mask.png", "side-mask.png"), ("front.jpg", None)]
+    "views", [("front.jpg", "side.jpg"), ("front-mask.png", "side-mask.png"), ("front.jpg", None), AT_HOME]
 )
 def test_the_truth_lies_within_the_error_bars(views):
     measurements = reading(*views).measurements
     assert {"bust", "waist", "waist_navel", "hip"} <= set(measurements) <= set(MEASUREMENTS)
     for name, measured in measurements.items():
-        assert abs(measured.cm - TRUTH[name]) < 2.5 * measured.sd < 0.13 * measured.cm, name
+        assert abs(measured.cm - TRUTH[name]) < 2.5 * measured.sd < 0.15 * measured.cm, name
 
 
 def test_a_front_photo_alone_gives_a_shape_and_no_lengths():
@@ -80,6 +81,25 @@ def test_a_side_view_and_a_weight_each_narrow_the_error_bars():
 def test_loose_clothing_widens_the_error_bars():
     loose = [edited(view, in_loose_clothes) for view in ("front", "side")]
     assert spread(measure(*loose, **STATED)) > 1.1 * spread(reading())
+
+
+def test_a_loose_top_with_arms_down_before_a_phone_on_the_floor_is_measured_less_surely():
+    at_home, as_asked = reading(*AT_HOME), reading("front.jpg", "side.jpg")
+    assert spread(at_home) > 1.1 * spread(as_asked)
+    assert (at_home.hidden_by, as_asked.hidden_by) == (["arms", "clothes", "camera"], [])
+
+
+def test_the_phones_tilt_tells_where_the_camera_stood():
+    views = [outline(name) for name in AT_HOME]
+    up, down = (measure(*(replace(view, tilt=tilt) for view in views), **STATED) for tilt in (18, -18))
+    assert up.measurements["inseam"].cm < down.measurements["inseam"].cm
+
+
+@pytest.mark.parametrize("side", ["side-of-another.jpg", "side-at-home.jpg"], ids=["build", "clothes"])
+def test_views_of_plainly_different_people_are_refused(side):
+    with pytest.raises(PhotoRefused) as caught:
+        reading("front.jpg", side)
+    assert (caught.value.code, caught.value.view) == ("different_people", "side")
 
 
 def test_the_sex_may_be_left_out():

@@ -15,6 +15,12 @@ def beside(left, right):
     return pair
 
 
+def behind_a_screen():
+    photo = FRONT.copy()
+    photo.paste((150, 110, 70), (150, 240, 570, 440))
+    return photo
+
+
 def cut_out():
     figure = FRONT.convert("RGBA")
     figure.putalpha(picture("front-mask.png"))
@@ -37,6 +43,8 @@ def cut_out():
         ("too_far", ImageOps.expand(FRONT.reduce(3), (240, 320), (210, 208, 202))),
         ("not_upright", FRONT.rotate(17, fillcolor="grey")),
         ("not_facing_camera", SIDE),
+        ("body_hidden", picture("front-holding.jpg")),
+        ("body_hidden", behind_a_screen()),
     ],
 )
 def test_a_photo_that_cannot_be_measured_is_refused_by_name(code, photo):

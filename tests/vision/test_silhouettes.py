@@ -4,10 +4,11 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from easefit.vision.figures import find_figure
+from easefit.vision.measure import measure
 from easefit.vision.outline import UNIT, Outline
 from easefit.vision.tracing import trace
 from easefit.vision.views import read_view
-from tests.vision.sitter import encode, girths, outline, picture, refusal
+from tests.vision.sitter import STATED, encode, girths, outline, picture, refusal
 
 FRONT, SIDE = picture("front-mask.png"), picture("side-mask.png")
 
@@ -67,7 +68,6 @@ def oval():
         ("not_upright", "front", FRONT.rotate(15)),
         ("not_facing_camera", "front", SIDE),
         ("not_side_on", "side", FRONT),
-        ("arms_touching_body", "front", arms_pressed_in()),
         ("arms_raised", "front", painted(FRONT, (5, 220, 715, 260))),
     ],
 )
@@ -91,6 +91,12 @@ def test_a_silhouette_that_cannot_be_measured_is_refused_by_name(code, view, mas
 )
 def test_framing_and_litter_do_not_change_the_measurements(mask):
     assert girths(read(mask)) == pytest.approx(girths(outline("front-mask.png")), abs=1)
+
+
+def test_arms_that_hide_the_trunk_widen_the_error_and_are_named():
+    hidden, seen = (measure(front, None, **STATED) for front in (read(arms_pressed_in()), read(FRONT)))
+    assert hidden.measurements["waist"].sd > seen.measurements["waist"].sd
+    assert "arms" in hidden.hidden_by and not seen.hidden_by
 
 
 def test_a_side_view_may_face_either_way():

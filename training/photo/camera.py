@@ -1,16 +1,17 @@
 """Look at a posed body through a phone, and draw its silhouette."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numba
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageFilter
 from scipy.spatial.transform import Rotation
 
 from easefit.body.measurements import Floats
 from easefit.vision.outline import View
 from easefit.vision.tracing import Mask
 from training.photo.mesh import Indices
+from training.photo.surfaces import Surface
 
 
 @dataclass(frozen=True)
@@ -20,55 +21,56 @@ class Camera:
     distance: float
     height: float
     tilt: float  # down from level
-    roll: float
+    roll: float = 0
+    yaw: float = 0  # how far off the middle of the picture the person stands
+    facing: float = 0  # how far the person has turned from the camera
+
+    @property
+    def keystone(self) -> float:
+        """The log of how much larger the feet are drawn than the head, for a person of 170 cm."""
+        tilt = np.radians(self.tilt)
+        head, feet = (self.distance * np.cos(tilt) + (self.height - z) * np.sin(tilt) for z in (170, 0))
+        return float(np.log(head / feet))
 
 
-def draw_camera(rng: np.random.Generator) -> Camera:
-    """On a table or in a friend's hands, near enough to fill the frame; aimed at the body, or upright."""
+def draw_camera(at_home: bool, rng: np.random.Generator) -> Camera:
+    """On a table or in a friend's hands, and at home on the floor or a chair too; aimed, or upright."""
     distance, height = min(140 + rng.gamma(2, 35), 400), rng.uniform(60, 155)
+    if at_home:
+        distance = min(115 + rng.gamma(2.2, 40), 400)
+        height = rng.uniform(*[(5, 20), (20, 70), (70, 175)][rng.choice(3, p=[0.38, 0.22, 0.4])])
     aimed = np.degrees(np.arctan2(height - 88, distance))
-    return Camera(distance, height, aimed * rng.uniform(0.3, 1.1) + rng.normal(0, 4), rng.normal(0, 1.2))
+    tilt = aimed * rng.uniform(0.3, 1.1) + rng.normal(0, 5 if at_home else 4)
+    return Camera(distance, height, tilt, rng.normal(0, 2 if at_home else 1.2))
 
 
-def draw_facing(view: View, rng: np.random.Generator) -> float:
-    """How far the person has turned from the camera, in degrees."""
-    return rng.normal(0, 4) if view == "front" else rng.choice([-90, 90]) + rng.normal(0, 5)
+def draw_facing(camera: Camera, view: View, at_home: bool, rng: np.random.Generator) -> Camera:
+    """The camera, once the person has taken their place for this view."""
+    turned = 0 if view == "front" else rng.choice([-90, 90])
+    if not at_home:
+        return replace(camera, facing=turned + rng.normal(0, 4 if view == "front" else 5))
+    return replace(
+        camera,
+        distance=camera.distance * np.exp(rng.normal(0, 0.06)),
+        yaw=rng.normal(0, 6),
+        facing=turned + rng.normal(0, 7 if view == "front" else 9),
+    )
 
 
-def project(points: Floats, camera: Camera, facing: float) -> Floats:
+def project(points: Floats, camera: Camera) -> Floats:
     """(points, 3): rightward and downward on a screen 1 from the lens, and depth."""
-    look = Rotation.from_euler("xy", [camera.tilt, camera.roll], degrees=True).as_matrix()
-    turn = Rotation.from_euler("z", facing, degrees=True).as_matrix()
+    look = Rotation.from_euler("zxy", [camera.yaw, camera.tilt, camera.roll], degrees=True).as_matrix()
+    turn = Rotation.from_euler("z", camera.facing, degrees=True).as_matrix()
     x, depth, z = look @ turn @ points.T + (look @ [0, camera.distance, -camera.height])[:, None]
     return np.array([x / depth, -z / depth, depth]).T
 
 
-def draw_silhouette(
-    seen: Floats, faces: Indices, balls: Floats, radii: Floats, skirt: Indices | None, pixels: int
-) -> Image.Image:
-    """A white figure about `pixels` tall. `balls` are the hair's, projected like the body's points."""
-    scale = pixels / np.ptp(seen[:, 1])
-    corner = seen[:, :2].min(axis=0) - 0.08 * pixels / scale
-    points = (seen[:, :2] - corner) * scale
-    width, height = points.max(axis=0) + 0.08 * pixels
-    picture = Image.fromarray(_fill(points, faces, int(height), int(width)))
-    draw = ImageDraw.Draw(picture)
-    for (x, y), radius in zip((balls[:, :2] - corner) * scale, radii / balls[:, 2] * scale, strict=True):
-        draw.ellipse((x - radius, y - radius, x + radius - 1, y + radius - 1), fill=255)
-    if skirt is not None:
-        (left, top), (right, hem) = points[skirt].min(axis=0), points[skirt].max(axis=0)
-        waist = points[skirt][points[skirt, 1] < top + 0.02 * pixels, 0]
-        hips = top + 0.1 * pixels
-        corners = [
-            (waist.min(), top),
-            (left, hips),
-            (left, hem),
-            (right, hem),
-            (right, hips),
-            (waist.max(), top),
-        ]
-        draw.polygon(corners, fill=255)
-    return picture
+def draw_silhouette(figure: Surface, camera: Camera, pixels: int) -> Image.Image:
+    """A white figure about `pixels` tall."""
+    seen = project(figure.points, camera).T[:2]
+    points = (seen - seen.min(axis=1, keepdims=True)) * (pixels / np.ptp(seen[1])) + 0.03 * pixels
+    width, height = points.max(axis=1) + 0.03 * pixels
+    return Image.fromarray(_fill(points.T.copy(), figure.faces, int(height), int(width)))
 
 
 def soften(picture: Image.Image, blur: float, swell: float, rough: float, rng: np.random.Generator) -> Mask:

@@ -4,6 +4,7 @@ import numpy as np
 
 from training.photo.mesh import STATURE, Mesh, Points
 
+ARM, LEG = ("upperarm01", "lowerarm01", "wrist"), ("upperleg01", "lowerleg01", "foot")
 # Anny's own controls, with the size of a usual step. Those starting with "-" come in a left and a right.
 ANNY = {
     "breast-dist-incr": 0.4,
@@ -77,8 +78,8 @@ def _limbs(mesh: Mesh, body: Points) -> list[Points]:
     """Stretches of arm and leg that thicken about their bones."""
     fields = []
     for chain, part in (
-        (("upperleg01", "lowerleg01", "foot"), mesh.part("upperleg", "lowerleg")),
-        (("upperarm01", "lowerarm01", "wrist"), mesh.part("upperarm", "lowerarm")),
+        (LEG, mesh.part("upperleg", "lowerleg")),
+        (ARM, mesh.part("upperarm", "lowerarm")),
     ):
         along, outward = about_limb(mesh, body, chain)
         for place, spread, step in (*((p, 0.3, 0.04) for p in (0.25, 0.7, 1, 1.35, 1.9)), (0.6, 0.8, 0.06)):

@@ -2,6 +2,8 @@
 
 npm pack @mediapipe/pose@0.5.1675469404 && tar xzf mediapipe-pose-*.tgz
 python -m training.photo.convert_pose package
+
+The full model is written to package/pose.onnx, for lighten_pose.py.
 """
 
 import argparse
@@ -35,7 +37,7 @@ def main() -> None:
     parser.add_argument("package", type=Path, help="the unpacked npm package")
     package = parser.parse_args().package
     convert(
-        package / "pose_landmark_full.tflite", ["Identity", "Identity_1", "Identity_2"], MODELS / "pose.onnx"
+        package / "pose_landmark_full.tflite", ["Identity", "Identity_1", "Identity_2"], package / "pose.onnx"
     )
     convert(package / "pose_landmark_lite.tflite", ["Identity", "Identity_1"], MODELS / "glance.onnx")
 

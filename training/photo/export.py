@@ -5,6 +5,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from training.photo.examples import Inputs
 from training.photo.network import Network
 
 
@@ -15,21 +16,21 @@ class Ensemble(nn.Module):
         super().__init__()
         self.members = nn.ModuleList(members)
 
-    def forward(self, front: Tensor, side: Tensor, heads: Tensor, facts: Tensor) -> tuple[Tensor, ...]:
-        outputs = zip(*(member(front, side, heads, facts) for member in self.members), strict=True)
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        outputs = zip(*(member(*inputs) for member in self.members), strict=True)
         means, factors, odds = map(torch.stack, outputs)  # (members, people, ...)
         apart = (means - means.mean(0))[..., None]
         covariance = (factors @ factors.transpose(2, 3) + apart @ apart.transpose(2, 3)).mean(0)
         return means.mean(0), covariance, odds.sigmoid().mean(0)
 
 
-def export(members: list[Network], example: tuple[Tensor, ...], path: Path) -> None:
+def export(members: list[Network], example: Inputs, path: Path) -> None:
     torch.onnx.export(
-        Ensemble(members).eval(),
-        example,
+        Ensemble(members).cpu().eval(),
+        tuple(part.cpu() for part in example),
         path,
-        input_names=["front", "side", "heads", "facts"],
-        output_names=["mean", "covariance", "female"],
+        input_names=list(Inputs._fields),
+        output_names=["mean", "covariance", "flags"],
         opset_version=17,
         dynamo=False,
     )

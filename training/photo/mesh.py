@@ -4,6 +4,7 @@ A body is one array of points: the mesh's vertices, then the skeleton's joints.
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
 import anny
@@ -41,7 +42,7 @@ BONES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mesh:
     model: anny.Anny
     faces: Indices  # (faces, 3)
@@ -54,13 +55,18 @@ class Mesh:
 
     def part(self, *bones: str) -> Points:
         """Each point's share in the bones whose names start so."""
-        return self.skin @ np.float32([name.startswith(bones) for name in BONES])
+        return _part(self, bones)
 
     def control(self, name: str) -> Points:
         """How the points move along one of Anny's local controls."""
         labels = self.model.local_change_labels
         first = len(self.shapes) - 2 * (len(labels) - labels.index(name))
         return (self.shapes[first] - self.shapes[first + 1]) / 2
+
+
+@cache
+def _part(mesh: Mesh, bones: tuple[str, ...]) -> Points:
+    return mesh.skin @ np.float32([name.startswith(bones) for name in BONES])
 
 
 def load_mesh() -> Mesh:

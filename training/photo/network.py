@@ -3,26 +3,41 @@
 import torch
 from torch import Tensor, nn
 
-from easefit.vision.network import OUTPUTS
-from easefit.vision.outline import HEAD_LEVELS, LEVELS, UNIT
+from easefit.vision.network import FLAGS, OUTPUTS
+from easefit.vision.outline import HEAD_LEVELS, JOINTS, UNIT
 
 COUNT = len(OUTPUTS)
 HEAD = HEAD_LEVELS // 3
-ROWS = LEVELS - HEAD_LEVELS
+# The columns of easefit.vision.network.cues.
+PHOTO, HAS_JOINTS, HAS_TILT, TILT, DOUBT = range(5)
+HEAD_CUES, JOINT_CUES = slice(5, 5 + HEAD), slice(5 + HEAD, 5 + HEAD + 2 * JOINTS)
+TOLD = 6 + 2 * JOINT_CUES.stop
 WIDTH = 256
 
 
-def _tower(channels: int) -> nn.Module:
-    return nn.Sequential(
-        nn.Conv1d(channels, 32, 5, stride=2, padding=2),
-        nn.SiLU(),
-        nn.Conv1d(32, 48, 5, stride=2, padding=2),
-        nn.SiLU(),
-        nn.Conv1d(48, 48, 5, stride=2, padding=2),
-        nn.SiLU(),
-        nn.Flatten(),
-        nn.Linear(48 * 11, WIDTH),
-    )
+class Tower(nn.Module):
+    """Reads one view. What is told scales each channel, since an edge means less in a doubtful photo."""
+
+    def __init__(self, sample: Tensor) -> None:
+        super().__init__()
+        self.register_buffer("mean", sample.mean(0))
+        self.register_buffer("sd", sample.std(0).mean(1, keepdim=True))
+        self.first = nn.Conv1d(sample.shape[1], 48, 5, stride=2, padding=2)
+        self.place = nn.Parameter(torch.zeros(48, 43))
+        self.scales = nn.Linear(TOLD, 48)
+        self.rest = nn.Sequential(
+            nn.SiLU(),
+            nn.Conv1d(48, 64, 5, stride=2, padding=2),
+            nn.SiLU(),
+            nn.Conv1d(64, 48, 5, stride=2, padding=2),
+            nn.SiLU(),
+            nn.Flatten(),
+            nn.Linear(48 * 11, WIDTH),
+        )
+
+    def forward(self, channels: Tensor, told: Tensor) -> Tensor:
+        first = self.first((channels - self.mean) / self.sd) + self.place
+        return self.rest(first * (1 + 0.3 * self.scales(told))[..., None])
 
 
 class Block(nn.Module):
@@ -37,43 +52,49 @@ class Block(nn.Module):
 class Network(nn.Module):
     """Takes what easefit.vision.network.run sends, and gives what it reads."""
 
-    def __init__(self, front: Tensor, side: Tensor, logs: Tensor) -> None:
+    def __init__(self, front: Tensor, side: Tensor, front_cues: Tensor, logs: Tensor) -> None:
         """The arguments are samples, to standardise by."""
         super().__init__()
-        for name, sample in zip(("front", "side"), _channels(front, side), strict=True):
-            self.register_buffer(f"{name}_mean", sample.mean(0))
-            self.register_buffer(f"{name}_sd", sample.std(0).mean(1, keepdim=True))
+        self.register_buffer("joints", front_cues[front_cues[:, HAS_JOINTS] > 0, JOINT_CUES].mean(0))
         self.register_buffer("mean", logs.mean(0))
         self.register_buffer("sd", logs.std(0))
         self.register_buffer("below", torch.ones(COUNT, COUNT).tril(-1))
         self.register_buffer("diagonal", torch.eye(COUNT))
-        self.front, self.side = _tower(8), _tower(3)
-        self.facts = nn.Linear(7 + 2 * HEAD, WIDTH)
-        self.blocks = nn.Sequential(Block(), Block(), nn.SiLU())
-        self.means, self.direct = nn.Linear(WIDTH, COUNT + 1), nn.Linear(7 + 2 * HEAD, COUNT + 1)
-        self.spreads = nn.Linear(WIDTH, COUNT * COUNT)
+        self.front, self.side = map(Tower, _channels(front, side))
+        self.facts = nn.Linear(TOLD, WIDTH)
+        self.blocks = nn.Sequential(Block(), Block(), Block(), nn.SiLU())
+        self.means, self.direct = nn.Linear(WIDTH, COUNT), nn.Linear(TOLD, COUNT)
+        self.spreads, self.flags = nn.Linear(WIDTH, COUNT * COUNT), nn.Linear(WIDTH, len(FLAGS))
 
-    def forward(self, front: Tensor, side: Tensor, heads: Tensor, facts: Tensor) -> tuple[Tensor, ...]:
-        """Mean logarithms, the Cholesky factor of their covariance, and the log odds of being female."""
-        female, height, weight, has_side, front_photo, side_photo = facts.unbind(1)
+    def forward(
+        self, front: Tensor, side: Tensor, front_cues: Tensor, side_cues: Tensor, facts: Tensor
+    ) -> tuple[Tensor, ...]:
+        """Mean logarithms, the Cholesky factor of their covariance, and the log odds of FLAGS."""
+        female, height, weight, has_side = facts.unbind(1)
         has_height, has_weight = (height > 0).float(), (weight > 0).float()
         height = torch.where(height > 0, height, 170.0)
         tall = torch.log(height / 170)
         build = has_weight * (torch.log(weight.clamp(min=1) / 75) - 2 * tall)
+        stated = torch.stack([female, 12 * tall, 5 * build, has_height, has_weight, has_side], 1)
         seen = has_side[:, None]
-        heads = (heads / UNIT - 0.09) * 40
-        stated = [female, 12 * tall, 5 * build, has_height, has_weight, has_side, front_photo + side_photo]
-        told = torch.cat([torch.stack(stated, 1), heads[:, :HEAD], heads[:, HEAD:] * seen], 1)
+        told = torch.cat([stated, self._scaled(front_cues), self._scaled(side_cues) * seen], 1)
         front, side = _channels(front, side)
-        hidden = self.blocks(
-            self.front((front - self.front_mean) / self.front_sd)
-            + self.side((side - self.side_mean) / self.side_sd) * seen
-            + self.facts(told)
-        )
-        means = self.means(hidden) + self.direct(told)
+        hidden = self.blocks(self.front(front, told) + self.side(side, told) * seen + self.facts(told))
         spreads = self.spreads(hidden).view(-1, COUNT, COUNT)
         factor = 0.2 * (spreads * self.below + (spreads.clamp(-4, 4).exp() + 0.02) * self.diagonal)
-        return self.mean + self.sd * means[:, :COUNT], self.sd[:, None] * factor, means[:, COUNT]
+        mean = self.mean + self.sd * (self.means(hidden) + self.direct(told))
+        return mean, self.sd[:, None] * factor, self.flags(hidden)
+
+    def _scaled(self, cues: Tensor) -> Tensor:
+        has_joints, has_tilt = cues[:, HAS_JOINTS, None], cues[:, HAS_TILT, None]
+        scaled = [
+            cues[:, :TILT],
+            cues[:, TILT, None] / 15 * has_tilt,
+            (cues[:, DOUBT, None] - 0.1) * 20 * has_joints,
+            (cues[:, HEAD_CUES] / UNIT - 0.09) * 30,
+            ((cues[:, JOINT_CUES] - self.joints) / UNIT * 12).clamp(-3, 3) * has_joints,
+        ]
+        return torch.cat(scaled, 1)
 
 
 def _channels(front: Tensor, side: Tensor) -> tuple[Tensor, Tensor]:

@@ -1,7 +1,8 @@
-"""Draw people, as sets of tape measurements, from the public surveys.
+"""Draw people, as sets of tape measurements.
 
-A person starts as one real row's age, height, weight, navel waist and hip. ANSUR II adds the rest by
-log-linear regression with its residual covariance, and ANSUR 1988 adds what only it measured.
+A person starts as one surveyed row's height and weight, and is drawn from easefit's own estimate for those.
+So where a photo shows nothing, the network learns to repeat that estimate. ANSUR II adds what the mesh needs
+besides, by log-linear regression with its residual covariance, and ANSUR 1988 adds what only it measured.
 """
 
 import csv
@@ -11,20 +12,23 @@ from typing import TypeAlias
 
 import numpy as np
 
+from easefit.body.answers import Body
+from easefit.body.estimate import estimate
 from easefit.body.measurements import Floats, Sex
+from easefit.body.surveys import STATE
+from training.body.surveys import TAILORS_SHOULDER
 
 People: TypeAlias = dict[str, Floats]  # name -> (people,)
 
-START = ("age", "height", "weight", "waist_navel", "hip")
 # Civilians give the heavy end, and the 1988 soldiers the slim end.
 SHARES = {"nhanes": 0.45, "ansur2": 0.3, "ansur1988": 0.25}
 HEAVIEST_BMI = 52  # beyond it the mesh folds over itself
 
+GIVEN_ANSUR2 = {
+    **{name: name for name in ("height", "weight", "bust", "waist_navel", "hip", "neck", "inseam", "thigh")},
+    "biacromial": "biacromialbreadth",
+}
 FROM_ANSUR2 = {
-    "bust": "bust",
-    "neck": "neck",
-    "inseam": "inseam",
-    "thigh": "thigh",
     "lower_thigh": "lowerthighcircumference",
     "calf": "calfcircumference",
     "ankle": "anklecircumference",
@@ -36,7 +40,6 @@ FROM_ANSUR2 = {
     "navel_depth": "waistdepth",
     "hip_breadth": "hipbreadth",
     "hip_depth": "buttockdepth",
-    "biacromial": "biacromialbreadth",
     "bideltoid": "bideltoidbreadth",
     "head_breadth": "headbreadth",
     "foot_length": "footlength",
@@ -45,18 +48,14 @@ FROM_ANSUR2 = {
     "navel_height": "waistheightomphalion",
     "hip_height": "buttockheight",
     "knee_height": "kneeheightmidpatella",
-    "sleeve": "sleeveoutseam",
-    "sleeve_back": "sleevelengthspinewrist",
 }
 # ANSUR II's chest breadth presses down to the ribs, which no outline shows, so 1988's is used.
 FROM_1988 = {
-    "waist": "waist",
-    "underbust": "underbust",
     "bust_breadth": "CHEST_BRTH",
     "waist_height": "WAIST_HT_NATURAL",
 }
 GIVEN_1988 = {
-    **{name: name for name in (*START, "bust")},
+    **{name: name for name in ("height", "weight", "bust", "underbust", "waist", "waist_navel", "hip")},
     "bust_depth": "CHEST_DEPTH",
     "bust_height": "CHEST_HT",
     "navel_height": "WAIST_HT-OMPHALION",
@@ -64,16 +63,19 @@ GIVEN_1988 = {
 
 
 def draw_people(surveys: Path, sex: Sex, count: int, rng: np.random.Generator) -> People:
-    starts = []
+    builds = []
     for survey, share in SHARES.items():
-        # The hip bone's crest lies within a few centimetres of the navel, and stands in for it.
-        columns = [c.replace("navel", "iliac") if survey == "nhanes" else c for c in START]
-        rows = _logs(surveys / f"{survey}.csv", sex, *columns)
-        rows = rows[np.exp(rows[:, 2] - 2 * rows[:, 1]) * 1e4 < HEAVIEST_BMI]
-        starts.append(rng.choice(rows, int(np.ceil(count * share))))
-    start = rng.permutation(np.concatenate(starts))[:count]
-    logs = dict(zip(START, (start + rng.normal(0, 0.006, start.shape)).T, strict=True))
-    logs |= _extend(surveys / "ansur2.csv", sex, logs, {name: name for name in START}, FROM_ANSUR2, rng)
+        rows = np.exp(_logs(surveys / f"{survey}.csv", sex, "height", "weight"))
+        rows = rows[1e4 * rows[:, 1] / rows[:, 0] ** 2 < HEAVIEST_BMI]
+        builds.append(rng.choice(rows, int(np.ceil(count * share))))
+    states = [
+        rng.multivariate_normal(*estimate(Body(sex=sex, tape={"height": height}, weight=weight)).state)
+        for height, weight in rng.permutation(np.concatenate(builds))[:count].tolist()
+    ]
+    logs = dict(zip(STATE, np.transpose(states), strict=True))
+    logs["age"] = np.log(10 * logs["age"].clip(1.8, 8))  # the state holds decades
+    logs["biacromial"] = np.log(np.exp(logs["shoulder"]) - TAILORS_SHOULDER)
+    logs |= _extend(surveys / "ansur2.csv", sex, logs, GIVEN_ANSUR2, FROM_ANSUR2, rng)
     logs |= _extend(surveys / "ansur1988.csv", sex, logs, GIVEN_1988, FROM_1988, rng)
     return {name: np.exp(values) for name, values in logs.items()}
 

@@ -13,10 +13,10 @@ from easefit.body.shapes import HOURGLASS, INVERTED_TRIANGLE, PEAR, RECTANGLE, R
 from easefit.vision.outline import Outline
 from easefit.vision.tracing import trace
 from training.photo.bodies import Shaper
-from training.photo.camera import draw_camera, draw_facing, soften
-from training.photo.clothes import draw_outfit, dress
+from training.photo.camera import draw_silhouette, soften
 from training.photo.people import People, draw_people
-from training.photo.sitters import silhouette, sitters_of, stand
+from training.photo.sitters import sitters_of
+from training.photo.sittings import draw_sitting, draw_view
 
 POOL = 60_000  # enough to hold some hundreds of the rarest shape
 # The paper says "wider", "similar" and "significantly smaller". These are the usual stylists' figures.
@@ -55,9 +55,8 @@ def draw_women(shaper: Shaper, surveys: Path, count: int, choice: str, rng: np.r
         rows = np.concatenate([np.flatnonzero((labels == shape) & clear)[: count // 4] for shape in range(4)])
     mesh, pictures, outlines = shaper.tape.mesh, [], []
     for sitter in sitters_of(shaper, {name: values[rows] for name, values in pool.items()}, rng):
-        outfit = draw_outfit("female", False, rng)
-        standing = stand(mesh, sitter, dress(mesh, sitter.body, outfit, rng), "front", rng)
-        sharp = silhouette(mesh, sitter, outfit, standing, draw_camera(rng), draw_facing("front", rng), 560)
+        sitting = draw_sitting(mesh, sitter, "tight", False, rng)
+        sharp = draw_silhouette(*draw_view(mesh, sitting, "front", rng), 560)
         mask = soften(sharp, 1.5, 0, 0.4, rng)
         pictures.append(prepare(Image.fromarray(mask)))
         outlines.append(trace(mask, "front", from_photo=False))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from easefit.body import surveys
 from easefit.body.answers import ADULT, Body, has_evidence, is_child, is_minor
 from easefit.body.children import child_state
-from easefit.body.evidence import Observation, known_build, pictured, stated
+from easefit.body.evidence import Observation, known_build, photographed, pictured, stated
 from easefit.body.measurements import INDEX, SEXES, Floats, Sex
 from easefit.body.photo import PhotoReading
 from easefit.body.surveys import BUILD, HEIGHT, WEIGHT, Gaussian
@@ -89,12 +89,18 @@ def _posterior(body: Body, sex: Sex, seen: list[Observation], likely_age: float 
         state, within = surveys.prior(population, known_build(body, guess))
         rest = seen + pictured(body, *state, within)
         if photo:
-            told = ("height", "weight") if photo.weight else ("height",)
-            state = _take_reading(_condition(state, [o for o in rest if o.source in told]), photo)
-            rest = [o for o in rest if o.source not in told]
+            rest += photographed(photo, _told_to_network(sex, photo, seen, known_build(body, guess)))
         state = _condition(state, rest)
         guess = state.mean[BUILD].tolist()
     return state
+
+
+def _told_to_network(sex: Sex, photo: PhotoReading, seen: list[Observation], build: list[float]) -> Gaussian:
+    """The estimate from no more than the photo model was told: the height, and perhaps the weight."""
+    population = surveys.population(sex)
+    state, _ = surveys.prior(population, [*build[:2], population.build_mean[2]])
+    told = ("height", "weight") if photo.weight else ("height",)
+    return _condition(state, [observation for observation in seen if observation.source in told])
 
 
 def _condition(state: Gaussian, seen: list[Observation]) -> Gaussian:
@@ -112,17 +118,6 @@ def innovation(state: Gaussian, seen: list[Observation]) -> tuple[Floats, Floats
     cross_covariance = directions @ state.covariance
     covariance = cross_covariance @ directions.T + np.diag([o.variance for o in seen])
     return cross_covariance, covariance, [o.value for o in seen] - directions @ state.mean
-
-
-def _take_reading(state: Gaussian, photo: PhotoReading) -> Gaussian:
-    """Jeffrey's rule. The reading is a posterior, so it replaces our prior for its measurements."""
-    at = [INDEX[name] for name in photo.measurements]
-    cm, sd = np.array([(m.cm, m.sd) for m in photo.measurements.values()]).T
-    prior = state.covariance[np.ix_(at, at)]
-    gain = np.linalg.solve(prior, state.covariance[at])
-    change = np.outer(sd / cm, sd / cm) * np.array(photo.correlation) - prior
-    residual = np.log(cm) - state.mean[at]
-    return Gaussian(state.mean + residual @ gain, state.covariance + gain.T @ change @ gain)
 
 
 def _either_sex(

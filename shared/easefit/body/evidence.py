@@ -7,7 +7,8 @@ import numpy as np
 
 from easefit.body.answers import Body
 from easefit.body.measurements import REGISTRY, TAPE_SD, Floats
-from easefit.body.surveys import BUILD, STATE
+from easefit.body.photo import PhotoReading
+from easefit.body.surveys import BUILD, STATE, Gaussian
 
 AXIS = dict(zip(STATE, np.eye(len(STATE)), strict=True))
 
@@ -24,6 +25,7 @@ _THIRDS = {
     "flat": (-1.86, 1.08), "narrow": (-1.86, 1.08), "average": (0.0, 0.59),
     "round": (1.86, 1.08), "wide": (1.86, 1.08),
 }  # fmt: skip
+_PHOTO_VARIANCES = (1e-4, 0.999)  # of those without photos: a photo never adds doubt
 PICTURED = {"belly": (AXIS["waist"] + AXIS["waist_navel"]) / 2, "hip_shape": AXIS["hip"]}
 
 
@@ -72,6 +74,27 @@ def pictured(body: Body, mean: Floats, covariance: Floats, within: Floats) -> li
             observed = float(apart @ mean) + value * math.sqrt(scale)
             seen.append(Observation(source, source, apart, observed, variance * scale))
     return seen
+
+
+def photographed(photo: PhotoReading, without: Gaussian) -> list[Observation]:
+    """The observations that turn the estimate `without` the photos into their reading.
+
+    Along some axes both Gaussians are uncorrelated, and `without` is standard. A reading of mean m and
+    variance v there is an observation m / (1 − v) of variance v / (1 − v), which fades as v nears 1.
+    """
+    at = [STATE.index(name) for name in photo.measurements]
+    cm, sd = np.array([(m.cm, m.sd) for m in photo.measurements.values()]).T
+    covariance = np.outer(sd / cm, sd / cm) * np.array(photo.correlation)
+    whiten = np.linalg.inv(np.linalg.cholesky(without.covariance[np.ix_(at, at)]))
+    variances, axes = np.linalg.eigh(whiten @ covariance @ whiten.T)
+    directions = axes.T @ whiten @ np.eye(len(STATE))[at]  # (axes, state)
+    means = axes.T @ whiten @ (np.log(cm) - without.mean[at])
+    variances = variances.clip(*_PHOTO_VARIANCES)
+    values = directions @ without.mean + means / (1 - variances)
+    return [
+        Observation("photos", "photos", direction, value, variance / (1 - variance))
+        for direction, value, variance in zip(directions, values.tolist(), variances.tolist(), strict=True)
+    ]
 
 
 def known_build(body: Body, guess: list[float]) -> list[float]:

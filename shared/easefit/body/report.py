@@ -17,6 +17,8 @@ from easefit.errors import InputError
 _SHAPED_BY = ("bust", "waist", "hip")
 _GAIN_SHOWN_FOR = (*_SHAPED_BY, "inseam")
 _NOTICEABLY_SURER = 0.9  # of the standard deviation without photos
+# A rare shape is seldom the likeliest, so its probability counts for more. See benchmarks/photos/shapes.py.
+_COMMON, _RARE_WEIGHT = ("hourglass", "rectangle"), 2.0
 _SECOND_SHAPE = 0.3  # the probability from which a second shape is named too
 ASK_FOR_TAPE = Notice(
     "beyond_surveys",
@@ -26,7 +28,10 @@ ASK_FOR_TAPE = Notice(
 
 
 class ShapeReport(msgspec.Struct, frozen=True):
-    """`also` is the second shape of a body that is between two, and is otherwise null."""
+    """`also` is the second shape of a body that is between two, and is otherwise null.
+
+    `label` is the likeliest shape, or a rare one that comes close to it.
+    """
 
     label: Shape
     probabilities: dict[Shape, float]
@@ -58,7 +63,7 @@ def describe(body: Body) -> BodyReport:
     if body.photo and not has_evidence(body):
         require_adult(body)
         photos = PhotoGain({}, body.photo.hidden_by)
-        return BodyReport(measurements={}, shape=_named(body.photo.shape), notices=[], photos=photos)
+        return BodyReport(measurements={}, shape=name_shape(body.photo.shape), notices=[], photos=photos)
     require_adult_figures(body)
     if is_child(body):
         message = (
@@ -69,7 +74,7 @@ def describe(body: Body) -> BodyReport:
     measurements = _measurements(body, found)
     if found.beyond_surveys and not body.tape.keys() >= set(_SHAPED_BY):
         notices.append(ASK_FOR_TAPE)
-    shape, gain = _named(_shape(body, found)), _photo_gain(body, measurements)
+    shape, gain = name_shape(_shape(body, found)), _photo_gain(body, measurements)
     return BodyReport(measurements=measurements, shape=shape, notices=notices, photos=gain)
 
 
@@ -77,8 +82,8 @@ def likely_shape(body: Body, likely_sex: Sex | None) -> ShapeReport | None:
     """None for a child."""
     sex = body.sex or likely_sex
     if sex and body.tape.keys() >= set(_SHAPED_BY):
-        return _named({SHAPES[int(shape_of(sex, *(body.tape[name] for name in _SHAPED_BY)))]: 1.0})
-    return None if is_child(body) else _named(_shape(body, estimate(body, likely_sex)))
+        return name_shape({SHAPES[int(shape_of(sex, *(body.tape[name] for name in _SHAPED_BY)))]: 1.0})
+    return None if is_child(body) else name_shape(_shape(body, estimate(body, likely_sex)))
 
 
 def _measurements(body: Body, found: Estimate) -> dict[str, Measured]:
@@ -103,9 +108,11 @@ def _photo_gain(body: Body, measurements: dict[str, Measured]) -> PhotoGain | No
 
 
 def _shape(body: Body, found: Estimate) -> dict[Shape, float]:
-    is_current = body.photo and (usable_photo(body) or not body.photo.measurements)
-    if body.photo and is_current and body.tape.keys().isdisjoint(_SHAPED_BY):
-        return body.photo.shape
+    # The surveys' estimate knows the other answers too, but a photo tells the sexes apart far better.
+    if (photo := body.photo) and body.tape.keys().isdisjoint(_SHAPED_BY):
+        knows_more = not photo.measurements or (usable_photo(body) and len(found.sexes) > 1)
+        if knows_more:
+            return photo.shape
     girths = found.sample()[[INDEX[name] for name in _SHAPED_BY]]
     counts = np.zeros(len(SHAPES))
     for sex, probability in found.sexes.items():
@@ -113,7 +120,8 @@ def _shape(body: Body, found: Estimate) -> dict[Shape, float]:
     return dict(zip(SHAPES, (counts / counts.sum()).tolist(), strict=True))
 
 
-def _named(probabilities: dict[Shape, float]) -> ShapeReport:
+def name_shape(probabilities: dict[Shape, float]) -> ShapeReport:
     ranked = sorted(probabilities, key=lambda name: probabilities[name], reverse=True)
-    also = next((name for name in ranked[1:] if probabilities[name] >= _SECOND_SHAPE), None)
-    return ShapeReport(ranked[0], {name: round(probabilities[name], 4) for name in ranked}, also)
+    label = max(ranked, key=lambda name: probabilities[name] * (1 if name in _COMMON else _RARE_WEIGHT))
+    also = next((name for name in ranked if name != label and probabilities[name] >= _SECOND_SHAPE), None)
+    return ShapeReport(label, {name: round(probabilities[name], 4) for name in ranked}, also)

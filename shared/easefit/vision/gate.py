@@ -1,7 +1,7 @@
 """The quality gate on a figure's outline, whether it came from a photo or was sent as a silhouette.
 
 Lengths are shares of the figure's height. The limits were set by eye, wide enough to pass
-over 99% of simulated people who stand as asked.
+over 99% of simulated people who stand as asked, and about 95% of those at home.
 """
 
 import numpy as np
@@ -43,9 +43,15 @@ def check_framing(mask: Mask, box: Box, outline: Outline) -> None:
 
 
 def check_stance(outline: Outline) -> None:
+    """For a silhouette. A photo's stance is judged by its joints."""
     code = _front_refusal(outline) if outline.view == "front" else _side_refusal(outline)
     if code:
         raise PhotoRefused(code, outline.view)
+
+
+def arms_hide_waist(front: Outline) -> bool:
+    halves = _edges(front).reshape(2, 4, -1)[..., _levels(32, 44)]
+    return bool(((halves[:, 2] - halves[:, 1]) > ARM_GAP).any(axis=0).sum() < 3)
 
 
 def _lean(mask: Mask, box: Box) -> float:
@@ -65,16 +71,13 @@ def _front_refusal(outline: Outline) -> str | None:
         return "arms_raised" if np.median(trunk[_levels(85, 95)]) < 0.2 else "no_person"
     if not 0.05 < head[1:3].max() < 0.2:
         return "no_person"
-    if span[_levels(22, 34)].max() < 0.225:
+    if span[_levels(18, 30)].max() < max(0.2, 1.65 * head[1:3].max()):
         return "not_facing_camera"
     if (
         inner[_levels(15, 30)].min() > 0
         or np.median(trunk[_levels(72, 84)]) > 1.5 * trunk[_levels(22, 50)].max()
     ):
         return "not_upright"
-    gaps = [np.count_nonzero((half[2] - half[1])[_levels(28, 56)] > ARM_GAP) for half in (left, right)]
-    if max(gaps) < 3:
-        return "arms_touching_body"
     return None
 
 
@@ -91,8 +94,8 @@ def _side_refusal(outline: Outline) -> str | None:
         return "not_upright"
     if depth[_levels(15, 36)].max() > 0.42:
         return "arms_raised"
-    shoulders, middle = depth[_levels(19, 24)].max(), np.median(depth[_levels(42, 52)])
-    if (shoulders > 0.22 and shoulders > 1.15 * middle) or np.median(other[_levels(36, 48)]) > 0.06:
+    shoulders = depth[_levels(19, 24)].max()
+    if shoulders > max(0.21, 2.1 * head[1:3].max()) or np.median(other[_levels(36, 48)]) > 0.06:
         return "not_side_on"
     return None
 

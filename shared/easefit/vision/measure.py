@@ -6,8 +6,10 @@ import numpy as np
 
 from easefit.body.answers import Answers, understand
 from easefit.body.measurements import Floats, Sex, Shape
-from easefit.body.photo import Measured, PhotoReading
+from easefit.body.photo import Measured, Obstacle, PhotoReading
 from easefit.body.shapes import SHAPES, shape_of
+from easefit.vision.gate import arms_hide_waist
+from easefit.vision.matching import are_different_people
 from easefit.vision.network import MEASURED, OUTPUTS, Prediction, run
 from easefit.vision.outline import Outline
 from easefit.vision.refusals import PhotoRefused
@@ -16,6 +18,7 @@ GIRTHS = [OUTPUTS.index(name) for name in ("bust", "waist", "hip")]
 WEIGHT = OUTPUTS.index("weight")
 # A stated weight is refused if it is this many standard deviations, and this factor, from the predicted one.
 DEVIATIONS, FACTOR = 4.0, 1.3
+LIKELY = 0.7
 
 
 def measure(
@@ -27,13 +30,18 @@ def measure(
     understand(Answers(height=height, weight=weight))  # refuses a figure that no adult has, such as NaN
     if height is None:
         weight = None
+    unweighed = run(front, side, sex, height, None)
+    if side and are_different_people(front, side, unweighed):
+        raise PhotoRefused("different_people", "side")
     if weight:
-        _check_weight(run(front, side, sex, height, None), weight)
+        _check_weight(unweighed, weight)
     shares: dict[Sex, float] = {sex: 1.0} if sex else {}
     if not sex:
-        female = run(front, side, None, height, weight).female
+        female = run(front, side, None, height, weight).flags["female"]
         shares = {"female": female, "male": 1 - female}
-    predictions = {each: run(front, side, each, height, weight) for each in shares}
+    predictions = {
+        each: unweighed if sex and not weight else run(front, side, each, height, weight) for each in shares
+    }
     shape = np.sum([share * _shapes(each, predictions[each]) for each, share in shares.items()], axis=0)
     mean, covariance = _mix([(share, predictions[each]) for each, share in shares.items()])
     cm, spread = np.exp(mean), np.sqrt(np.diag(covariance))
@@ -49,7 +57,17 @@ def measure(
         measurements=measurements if height else {},
         correlation=(covariance / np.outer(spread, spread)).round(4).tolist() if height else [],
         shape=probabilities,
+        hidden_by=_obstacles(front, unweighed),
     )
+
+
+def _obstacles(front: Outline, predicted: Prediction) -> list[Obstacle]:
+    found: dict[Obstacle, bool] = {
+        "arms": arms_hide_waist(front),
+        "clothes": predicted.flags["loose_clothes"] > LIKELY,
+        "camera": predicted.flags["steep_camera"] > LIKELY,
+    }
+    return [obstacle for obstacle, is_there in found.items() if is_there]
 
 
 def _check_weight(predicted: Prediction, weight: float) -> None:

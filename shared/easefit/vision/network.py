@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from easefit.body.measurements import Floats, Sex
-from easefit.vision.outline import EDGES, HEAD_LEVELS, LEVELS, Outline
+from easefit.vision.outline import EDGES, HEAD_LEVELS, JOINTS, LEVELS, Outline
 from easefit.vision.sessions import session
 
 MEASURED = (
@@ -22,6 +22,8 @@ MEASURED = (
     "sleeve_back",
 )
 OUTPUTS = (*MEASURED, "weight")
+# What the network gives the odds of.
+FLAGS = ("female", "different_people", "loose_clothes", "steep_camera")
 SEX_CODE: dict[Sex | None, int] = {"female": 1, "male": -1, None: 0}
 
 
@@ -31,20 +33,26 @@ class Prediction:
 
     mean: Floats
     covariance: Floats
-    female: float  # the probability, which means something only if the sex was not given
+    flags: dict[str, float]  # the probability of each of FLAGS; "female" only if the sex was not given
 
 
 def run(
     front: Outline, side: Outline | None, sex: Sex | None, height: float | None, weight: float | None
 ) -> Prediction:
     """Unknown inputs are passed as 0."""
-    side_photo = (side or front).from_photo
     inputs = {
         "front": front.edges,
         "side": side.edges if side else np.zeros((EDGES["side"], LEVELS - HEAD_LEVELS)),
-        "heads": front.head + (side or front).head,
-        "facts": (SEX_CODE[sex], height or 0, weight or 0, side is not None, front.from_photo, side_photo),
+        "front_cues": cues(front),
+        "side_cues": cues(side or front),
+        "facts": (SEX_CODE[sex], height or 0, weight or 0, side is not None),
     }
     outputs = session("measure").run(None, {name: np.array([x], np.float32) for name, x in inputs.items()})
-    mean, covariance, female = (output[0].astype(float) for output in outputs)
-    return Prediction(mean, covariance, float(female))
+    mean, covariance, flags = (output[0].astype(float) for output in outputs)
+    return Prediction(mean, covariance, dict(zip(FLAGS, flags.tolist(), strict=True)))
+
+
+def cues(outline: Outline) -> tuple[float, ...]:
+    """What the network is told of a view besides its edges."""
+    known = (outline.from_photo, bool(outline.joints), outline.tilt is not None)
+    return (*known, outline.tilt or 0, outline.doubt, *outline.head, *(outline.joints or 2 * JOINTS * (0,)))

@@ -11,8 +11,10 @@ from easefit.vision.sessions import session
 
 SIZE = 256  # the model's input and mask
 # Landmarks, as (left, right) of the person.
-SHOULDERS, WRISTS, HIPS, ANKLES = [11, 12], [15, 16], [23, 24], [27, 28]
+SHOULDERS, ELBOWS, WRISTS = [11, 12], [13, 14], [15, 16]
+HIPS, KNEES, ANKLES = [23, 24], [25, 26], [27, 28]
 CENTRE, REACH = 33, 34  # two extra landmarks, which give the square to crop next
+UNCERTAIN_LOGIT = 2.8
 MARGIN = 2.5  # MediaPipe's: the next square's side over the distance from CENTRE to REACH
 
 
@@ -32,9 +34,24 @@ class Pose:
     points: Floats  # (landmarks, 3): x, y and depth, in the picture's pixels
     visibility: Floats  # (landmarks,)
     logits: NDArray[np.float32]  # (SIZE, SIZE) over the square: above 0 is body
+    pixels: NDArray[np.uint8]  # (SIZE, SIZE, RGB)
 
     def closer(self) -> Square:
         return _around(self.points)
+
+    def rows(self, band: tuple[float, float]) -> slice:
+        """The square's rows between two levels, of which 0 is the shoulders' and 1 the hips'."""
+        shoulders, hips = (
+            self.points[[SHOULDERS, HIPS], 1].mean(axis=1) - self.square.top
+        ) / self.square.side
+        return slice(*(max(round(SIZE * (shoulders + level * (hips - shoulders))), 0) for level in band))
+
+    @property
+    def doubt(self) -> float:
+        """The mask's uncertain pixels over its body pixels: about 0.1 where a person stands out clearly."""
+        return np.count_nonzero(np.abs(self.logits) < UNCERTAIN_LOGIT) / (
+            np.count_nonzero(self.logits > 0) + 1
+        )
 
 
 def whole(picture: Image.Image) -> Square:
@@ -60,25 +77,25 @@ def detect_quickly(part: Image.Image, square: Square) -> tuple[float, Square]:
 
     `part` is the square, as `cut` gives it.
     """
-    landmarks, presence = session("glance").run(["landmarks", "presence"], _prepare(part))
+    landmarks, presence = session("glance").run(["landmarks", "presence"], _prepare(np.asarray(part)))
     return float(presence.item()), _around(_points(landmarks, square))
 
 
 def find_pose(picture: Image.Image, square: Square) -> Pose:
-    landmarks, presence, mask = session("pose").run(
-        ["landmarks", "presence", "mask"], _prepare(cut(picture, square))
-    )
+    pixels = np.asarray(cut(picture, square))
+    landmarks, presence, mask = session("pose").run(["landmarks", "presence", "mask"], _prepare(pixels))
     return Pose(
         square=square,
         presence=float(presence.item()),
         points=_points(landmarks, square),
         visibility=(1 + np.tanh(landmarks.reshape(-1, 5)[:, 3] / 2)) / 2,
         logits=mask.reshape(SIZE, SIZE),
+        pixels=pixels,
     )
 
 
-def _prepare(part: Image.Image) -> dict[str, NDArray[np.float32]]:
-    return {"picture": np.asarray(part)[None] * np.float32(1 / 255)}
+def _prepare(pixels: NDArray[np.uint8]) -> dict[str, NDArray[np.float32]]:
+    return {"picture": pixels[None] * np.float32(1 / 255)}
 
 
 def _points(landmarks: NDArray[np.float32], square: Square) -> Floats:

@@ -24,7 +24,7 @@ ADVICE = {
     "not_upright": "Stand straight, with the phone upright.",
     "not_facing_camera": "Face the camera squarely.",
     "not_side_on": "Turn a quarter turn, so that one shoulder points at the camera.",
-    "arms_touching_body": "Hold your arms straight and a little away from your sides, like a letter A.",
+    "arms_touching_body": "Unfold your arms, and hold them a little away from your sides.",
     "arms_raised": "Let your arms hang, a little away from your sides.",
     "body_hidden": "Put down what you are holding, and let nothing stand between you and the phone.",
     "different_people": "Take both views of the same person, in the same clothes.",

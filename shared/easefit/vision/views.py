@@ -1,27 +1,34 @@
 """From the bytes of one upload to its outline."""
 
 import numpy as np
+from msgspec.structs import replace
 from PIL import Image
 
+from easefit.vision.cutout import outline_of_photo
 from easefit.vision.decoding import decode
 from easefit.vision.figures import find_figure
 from easefit.vision.gate import check_framing, check_stance
 from easefit.vision.outline import Outline, View
-from easefit.vision.photos import cut_out
+from easefit.vision.photos import find_subject
 from easefit.vision.refusals import PhotoRefused
 from easefit.vision.tracing import HALF, Mask, trace
 
-# The pose model sees 256 pixels, so a 12-megapixel JPEG can be decoded at an eighth, its cheapest scale.
-PHOTO_SIDE, SILHOUETTE_SIDE = 480, 1000
+# The pose model sees 256 pixels, so a JPEG of 1,600 is decoded at a quarter, and a larger one at an eighth.
+PHOTO_SIDE, SILHOUETTE_SIDE = 400, 1000
 GREY_SHARE = 0.1  # soft edges and JPEG's ringing leave a silhouette less grey than this; a photo has more
 
 
-def read_view(data: bytes, view: View, *, silhouette: bool) -> Outline:
-    """Raises PhotoRefused. `silhouette` says that the picture is a white figure on black, and no photo."""
+def read_view(data: bytes, view: View, *, silhouette: bool, tilt: float | None = None) -> Outline:
+    """Raises PhotoRefused. `silhouette` says that the picture is a white figure on black, and no photo.
+
+    `tilt` is how many degrees the camera pointed above the horizontal.
+    """
     picture = decode(data, view, SILHOUETTE_SIDE if silhouette else PHOTO_SIDE)
-    mask = _silhouette(picture, view) if silhouette else cut_out(_on_background(picture, "lightgrey"), view)
-    figure, box = find_figure(mask, view)
-    outline = trace(figure, view, from_photo=not silhouette)
+    if not silhouette:
+        photo = _on_background(picture, "lightgrey")
+        return replace(outline_of_photo(find_subject(photo, view), photo.size, view), tilt=tilt)
+    figure, box = find_figure(_silhouette(picture, view), view)
+    outline = trace(figure, view, from_photo=False)
     check_framing(figure, box, outline)
     check_stance(outline)
     return outline

@@ -33,14 +33,15 @@ def process(key: str) -> None:
         with unless_erased():
             scan = get_scan(picture.scan)
             if picture.awaited_by(scan) and (data := PHOTOS.read(key)) is not None:
-                _keep_outline(picture, data, scan.silhouettes)
+                _keep_outline(picture, data, scan)
             change_scan(picture.scan, lambda scan: _measured(picture.scan, scan))
     PHOTOS.delete(key)
 
 
-def _keep_outline(picture: Picture, data: bytes, silhouette: bool) -> None:
+def _keep_outline(picture: Picture, data: bytes, scan: Scan) -> None:
+    tilt = scan.views[picture.view].tilt
     try:
-        slot = Slot(picture.attempt, outline=read_view(data, picture.view, silhouette=silhouette))
+        slot = Slot(picture.attempt, read_view(data, picture.view, silhouette=scan.silhouettes, tilt=tilt))
     except PhotoRefused as refusal:
         slot = Slot(picture.attempt, refusal=refusal.code)
     count("Pictures", Outcome=slot.refusal or "accepted")
