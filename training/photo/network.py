@@ -52,37 +52,35 @@ class Block(nn.Module):
 class Network(nn.Module):
     """Takes what easefit.vision.network.run sends, and gives what it reads."""
 
-    def __init__(self, front: Tensor, side: Tensor, front_cues: Tensor, logs: Tensor) -> None:
+    def __init__(self, front: Tensor, side: Tensor, front_cues: Tensor, facts: Tensor, logs: Tensor) -> None:
         """The arguments are samples, to standardise by."""
         super().__init__()
         self.register_buffer("joints", front_cues[front_cues[:, HAS_JOINTS] > 0, JOINT_CUES].mean(0))
-        self.register_buffer("mean", logs.mean(0))
+        # The layers learn only what the views add to a regression on what was stated.
+        terms = _terms(_stated(facts)).double()
+        ridge = terms.T @ terms + 1e-3 * torch.eye(terms.shape[1])
+        self.register_buffer("slopes", torch.linalg.solve(ridge, terms.T @ logs.double()).float())
         self.register_buffer("sd", logs.std(0))
         self.register_buffer("below", torch.ones(COUNT, COUNT).tril(-1))
         self.register_buffer("diagonal", torch.eye(COUNT))
         self.front, self.side = map(Tower, _channels(front, side))
         self.facts = nn.Linear(TOLD, WIDTH)
         self.blocks = nn.Sequential(Block(), Block(), Block(), nn.SiLU())
-        self.means, self.direct = nn.Linear(WIDTH, COUNT), nn.Linear(TOLD, COUNT)
+        self.means = nn.Linear(WIDTH, COUNT)
         self.spreads, self.flags = nn.Linear(WIDTH, COUNT * COUNT), nn.Linear(WIDTH, len(FLAGS))
 
     def forward(
         self, front: Tensor, side: Tensor, front_cues: Tensor, side_cues: Tensor, facts: Tensor
     ) -> tuple[Tensor, ...]:
         """Mean logarithms, the Cholesky factor of their covariance, and the log odds of FLAGS."""
-        female, height, weight, has_side = facts.unbind(1)
-        has_height, has_weight = (height > 0).float(), (weight > 0).float()
-        height = torch.where(height > 0, height, 170.0)
-        tall = torch.log(height / 170)
-        build = has_weight * (torch.log(weight.clamp(min=1) / 75) - 2 * tall)
-        stated = torch.stack([female, 12 * tall, 5 * build, has_height, has_weight, has_side], 1)
-        seen = has_side[:, None]
+        stated, seen = _stated(facts), facts[:, 3:]
         told = torch.cat([stated, self._scaled(front_cues), self._scaled(side_cues) * seen], 1)
         front, side = _channels(front, side)
         hidden = self.blocks(self.front(front, told) + self.side(side, told) * seen + self.facts(told))
         spreads = self.spreads(hidden).view(-1, COUNT, COUNT)
         factor = 0.2 * (spreads * self.below + (spreads.clamp(-4, 4).exp() + 0.02) * self.diagonal)
-        mean = self.mean + self.sd * (self.means(hidden) + self.direct(told))
+        scale = self.sd * torch.where(facts[:, 2:3] > 0, 0.4, 1.0)  # a weight leaves less to be learnt
+        mean = _terms(stated) @ self.slopes + scale * self.means(hidden)
         return mean, self.sd[:, None] * factor, self.flags(hidden)
 
     def _scaled(self, cues: Tensor) -> Tensor:
@@ -95,6 +93,20 @@ class Network(nn.Module):
             ((cues[:, JOINT_CUES] - self.joints) / UNIT * 12).clamp(-3, 3) * has_joints,
         ]
         return torch.cat(scaled, 1)
+
+
+def _stated(facts: Tensor) -> Tensor:
+    female, height, weight, has_side = facts.unbind(1)
+    has_height, has_weight = (height > 0).float(), (weight > 0).float()
+    tall = torch.log(torch.where(height > 0, height, 170.0) / 170)
+    build = has_weight * (torch.log(weight.clamp(min=1) / 75) - 2 * tall)
+    return torch.stack([female, 12 * tall, 5 * build, has_height, has_weight, has_side], 1)
+
+
+def _terms(stated: Tensor) -> Tensor:
+    female, tall, build, has_height, has_weight, _ = stated.unbind(1)
+    own = [torch.ones_like(tall), has_height, has_weight, tall, tall * has_weight, build, build**2, build * tall]
+    return torch.stack([term * sex for sex in (1, female, female**2) for term in own], 1)
 
 
 def _channels(front: Tensor, side: Tensor) -> tuple[Tensor, Tensor]:

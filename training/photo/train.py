@@ -49,7 +49,9 @@ def loss(network: Network, data: Data, rows: Tensor) -> Tensor:
 
 def train(data: Data, epochs: int, seed: int, checkpoint: Path) -> Network:
     torch.manual_seed(seed)
-    network = Network(*(data[name][:8000] for name in ("front", "side", "front_cues", "logs")))
+    rows = torch.arange(len(data["logs"]))
+    sample = inputs(data, rows, rows, HIDDEN)
+    network = Network(sample.front, sample.side, sample.front_cues, sample.facts, data["logs"])
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.2, fused=True)
     steps = (len(data["logs"]) - HELD_OUT) // BATCH
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, epochs * steps, pct_start=0.1)

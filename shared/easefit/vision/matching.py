@@ -7,7 +7,7 @@ from easefit.vision.network import Prediction
 from easefit.vision.outline import Outline
 
 SURELY_TWO = 0.97  # the network's probability, from the outlines alone
-OTHER_CLOTHES = 1.0
+OTHER_CLOTHES = 0.75  # a distance that 1 in 500 simulated people exceed, and 5 in 6 pairs of strangers
 
 
 def are_different_people(front: Outline, side: Outline, prediction: Prediction) -> bool:

@@ -26,12 +26,13 @@ def check_joints(pose: Pose, size: tuple[int, int], view: View) -> None:
 
 def _framing_refusal(pose: Pose, picture_height: int, spine: float) -> str | None:
     shoulders, hips = _middle(pose, marks.SHOULDERS)[1], _middle(pose, marks.HIPS)[1]
-    if pose.points[marks.ANKLES, 1].max() > picture_height or pose.visibility[marks.ANKLES].max() < 0.3:
+    # The mask finds the feet more surely than the joints do, which a long skirt or wide trousers can mislead.
+    soles = pose.square.top + np.flatnonzero((pose.logits > 0).any(axis=1))[-1] * pose.square.side / SIZE
+    unseen = pose.visibility[marks.ANKLES].max() < 0.3 and picture_height - soles < 0.15 * spine
+    if unseen or pose.points[marks.ANKLES, 1].max() > min(picture_height, soles + 0.3 * spine):
         return "feet_cut_off"
     if shoulders < 0.35 * spine:  # a head and neck are about 0.6, and less from the floor
         return "head_cut_off"
-    # The mask finds the feet more surely than the joints do, which wide trousers can mislead.
-    soles = pose.square.top + np.flatnonzero((pose.logits > 0).any(axis=1))[-1] * pose.square.side / SIZE
     if soles - hips < 1.1 * spine:  # sitting or crouching
         return "not_upright"
     if soles - shoulders < 0.82 * SMALLEST * picture_height:  # that share of a stature lies between them
@@ -40,13 +41,14 @@ def _framing_refusal(pose: Pose, picture_height: int, spine: float) -> str | Non
 
 
 def _stance_refusal(pose: Pose, view: View, spine: float) -> str | None:
-    breadth, _, depth = np.subtract(*pose.points[marks.SHOULDERS]) / spine  # negative from behind
-    if view == "side" and abs(breadth) > SIDE_ON:
+    across, _, depth = np.subtract(*pose.points[marks.SHOULDERS]) / spine
+    breadth = abs(across)  # the model can take a shaded face for a back, and the outline is the same
+    if view == "side" and breadth > SIDE_ON:
         return "not_side_on"
     if view == "front" and (breadth < FRONT_ON or abs(depth) > 2 * breadth):
         return "not_facing_camera"
     outward, drop = ((pose.points[marks.WRISTS] - pose.points[marks.SHOULDERS])[:, :2] / spine).T
-    outward = outward * [1, -1]
+    outward = outward * [1, -1] * np.sign(across)
     if view == "side":
         return "arms_raised" if (drop[pose.visibility[marks.WRISTS] > 0.5] < 0.15).any() else None
     forearms = (pose.points[marks.WRISTS, 1] - pose.points[marks.ELBOWS, 1]) / spine
