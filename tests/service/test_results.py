@@ -51,6 +51,7 @@ def test_a_page_counts_its_view_its_opening_its_answer_and_its_choice(shop):
         "first_viewed": today,
         "first_advised": today,
         "first_order": None,
+        "has_orders": False,
     }
 
 
@@ -145,7 +146,7 @@ def test_orders_count_on_their_own_day_and_rates_wait_for_the_return_window(shop
         event("try_on", "fitting"),
         event("return", "recent", advised="M", reason="too_large", date=ago(2)),
     )
-    assert results(shop)["orders_as_of"] is None
+    assert results(shop)["orders_as_of"] is None and shop.merchant("GET", "/v1/progress")["has_orders"]
     recalibrate(shop)
     found = results(shop)
     assert figures(found["totals"]) == {
@@ -163,6 +164,9 @@ def test_orders_count_on_their_own_day_and_rates_wait_for_the_return_window(shop
     shop.merchant("DELETE", "/v1/feedback/orders/recent")
     garment = shop.merchant("GET", "/v1/garments/jacket-b")["garment"]
     shop.merchant("PUT", "/v1/garments/jacket-b?forget=learned", garment)
+    garment = shop.merchant("GET", "/v1/garments/jacket-a")["garment"]
+    renamed = ["Medium" if size == "M" else size for size in garment["sizes"]]
+    shop.merchant("PUT", "/v1/garments/jacket-a", garment | {"sizes": renamed, "aliases": {}})
     for _ in range(2):  # by the second, the retired chart has no news
         recalibrate(shop)
         assert results(shop)["totals"]["orders"] == 5

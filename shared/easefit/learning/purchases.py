@@ -17,6 +17,7 @@ DIRECTIONS: dict[AxisName, tuple[Reason, Reason]] = {
     "length": ("too_short", "too_long"),
     "cup": ("too_small", "too_large"),
 }
+DROPPED = -1  # the place of a size that the chart no longer has
 _AS_LENGTH: dict[Reason, Reason] = dict(zip(DIRECTIONS["width"], DIRECTIONS["length"], strict=True))
 _AS_WIDTH = {length: width for width, length in _AS_LENGTH.items()}
 
@@ -32,10 +33,14 @@ class Purchase(NamedTuple):
 
 
 class Reader:
-    """Holds what it has worked out about one chart. Lines of a size that it no longer has are left out."""
+    """Holds what it has worked out about one chart."""
 
-    def __init__(self, pattern: Pattern, closed_before: float) -> None:
-        """An order placed before `closed_before` can no longer be returned."""
+    def __init__(self, pattern: Pattern, closed_before: float, with_dropped: bool = False) -> None:
+        """An order placed before `closed_before` can no longer be returned.
+
+        Lines of a size that the chart no longer has are left out, unless `with_dropped`.
+        """
+        self._with_dropped = with_dropped
         self._pattern, self._closed_before, self._axes = pattern, closed_before, axes_of(pattern)
         self._sizes = {size: at for at, size in enumerate(pattern.garment.sizes)}
         # A complaint counts only at a point that changes with size, or at any if none does.
@@ -45,21 +50,23 @@ class Reader:
         }
 
     def purchases(self, lines: Iterable[Line]) -> Iterator[Purchase]:
-        for sizes in _by_product(line for line in lines if line.sale and line.sale.size in self._sizes):
+        wanted = (one for one in lines if one.sale and (self._with_dropped or one.sale.size in self._sizes))
+        for sizes in _by_product(wanted):
             bought = [self._alone(line) for line in sizes if not line.fate or line.fate.kind != "cancelled"]
             kept = [one for one in bought if one.result in ("kept", "waiting")]
             # Buying two sizes and keeping one says which way she leans, and nothing failed. But a second
             # size that came as an exchange was not bought to compare.
             if len(bought) > 1 and len(kept) == 1 and not any(map(_tried_or_exchanged, sizes)):
-                rivals = tuple(one.size for one in bought if one is not kept[0])
-                yield kept[0]._replace(result="chose", rivals=rivals) if kept[0].result == "kept" else kept[0]
+                rivals = tuple(one.size for one in bought if one is not kept[0] and one.size != DROPPED)
+                has_chosen = kept[0].result == "kept" and rivals
+                yield kept[0]._replace(result="chose", rivals=rivals) if has_chosen else kept[0]
             else:
                 yield from bought
 
     def _alone(self, line: Line) -> Purchase:
         sale, fate = line.sale, line.fate
         assert sale, "a line with no sale belongs to no chart"
-        size = self._sizes[sale.size]
+        size = self._sizes.get(sale.size, DROPPED)
         if fate and fate.kind == "returned":
             reason = self._reason(size, fate)
             axes = [
@@ -78,6 +85,8 @@ class Reader:
         if fate.reason in _AS_LENGTH and "length" in self._axes and fate.point in ("inseam", "height"):
             return _AS_LENGTH[fate.reason]
         if fate.new_size and fate.reason in (None, "other", "poor_fit"):
+            if size == DROPPED:
+                return "poor_fit"
             for new in self._pattern.places([fate.new_size]):
                 for name, axis in self._axes.items():
                     if gap := axis.centre(new) - axis.centre(size):

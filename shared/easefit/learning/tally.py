@@ -17,7 +17,7 @@ from easefit.fit.wearer import as_column
 from easefit.learning import holdout
 from easefit.learning.lines import Line, Vote
 from easefit.learning.observations import ROW, Observer, pack_row
-from easefit.learning.purchases import SIZE_RETURNS, Purchase, Reader
+from easefit.learning.purchases import DROPPED, SIZE_RETURNS, Purchase, Reader
 
 _MOST_BODIES = 2000  # enough to know the share who would change size to 1%
 _MOST_RATERS = 2000  # the weights stop improving well before this
@@ -61,13 +61,14 @@ def tally(
 ) -> Tally:
     """`orders` gives each order's key and lines. Those placed before `closed_before` cannot come back.
 
-    `also` is given each purchase and who made it.
+    `also` is given each purchase and who made it, even in a size that the chart no longer has.
     """
-    reader, count = Reader(pattern, closed_before), _Counter(pattern, closed_before)
+    reader, count = Reader(pattern, closed_before, with_dropped=True), _Counter(pattern, closed_before)
     for order, lines in orders:
         for purchase in reader.purchases(lines):
             person = purchase.line.customer or purchase.sale.shopper or purchase.sale.saved or order
-            count.add(purchase, person)
+            if purchase.size != DROPPED:
+                count.add(purchase, person)
             if also:
                 also(purchase, person)
     return count.total()

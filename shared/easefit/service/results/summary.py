@@ -17,7 +17,7 @@ from easefit.learning.holdout import Comparison
 from easefit.records.listings import words_of
 from easefit.service.catalogue.search import is_found
 from easefit.service.results.figures import Figures, fields_of, in_arm
-from easefit.storage import catalog, counts
+from easefit.storage import catalog, counts, feedback
 from easefit.storage.catalog import ProductId
 from easefit.storage.counts import Rows, Source
 from easefit.storage.stores import Store
@@ -86,6 +86,7 @@ class Progress(msgspec.Struct, frozen=True):
     first_viewed: date | None
     first_advised: date | None
     first_order: date | None
+    has_orders: Annotated[bool, Meta(description="Some have been sent, even if none is counted yet.")]
 
 
 def results(store: Store, query: ResultsQuery) -> Results:
@@ -118,12 +119,12 @@ def product_results(store: str, query: ProductResultsQuery) -> ProductResults:
         for name, counted in sorted(totals.items())
         if is_found(words, name, titles.get(name, ""))
     ]
-    found.sort(
-        key=lambda row: (
-            -(sum(row.sold_out.values()) if query.sort == "sold_out" else getattr(row, query.sort))
-        )
-    )
+    found.sort(key=lambda row: -_figure(row, query.sort))
     return ProductResults(found[query.offset : query.offset + query.limit], len(found))
+
+
+def _figure(row: Figures, name: Sort) -> int:
+    return sum(row.sold_out.values()) if name == "sold_out" else int(getattr(row, name))
 
 
 def progress(store: str) -> Progress:
@@ -131,7 +132,12 @@ def progress(store: str) -> Progress:
         days = (day for day, counted in _totals(store, source, page=30) if counted.get(figure))
         return next(map(date.fromisoformat, days), None)
 
-    return Progress(first("widget", "views"), first("widget", "answers"), first("orders", "orders"))
+    return Progress(
+        first_viewed=first("widget", "views"),
+        first_advised=first("widget", "answers"),
+        first_order=first("orders", "orders"),
+        has_orders=any(feedback.touched(store)),
+    )
 
 
 def _days_of(period: Period) -> tuple[date, date]:
