@@ -109,6 +109,19 @@ def test_new_rules_reach_stored_products_but_not_those_set_by_hand(shop, monkeyp
     assert shop.merchant("POST", "/v1/feedback", {"events": [line]})["recorded"] == 1
 
 
+def test_a_rule_that_is_taken_back_takes_its_chart_back_unless_that_would_lose_a_products_fit(shop):
+    before = search(shop, q="bikini")["items"]
+    apply_rules(shop, RULES | {"default": "jacket-b"})
+    change(shop, "trunks", runs="small")
+    apply_rules(shop, RULES)
+    assert charts(shop) == {"blazer": "jacket-a", "bikini": None, "trunks": "jacket-b"}
+    assert search(shop, q="bikini", group="of type Swimwear")["items"] == before
+
+    change(shop, "blazer", "bikini", garment="jacket-b")
+    assert change(shop, "blazer", "bikini", action="follow_rules") == {"changed": 2, "missing": []}
+    assert charts(shop) == {"blazer": "jacket-a", "bikini": None, "trunks": "jacket-b"}
+
+
 def test_a_large_export_is_checked_whole_and_imported_in_parts_with_one_receipt(shop, monkeypatch):
     monkeypatch.setattr(product_files, "_PART_WRITES", 10)
     rows = "".join(f"coat-{n},Coat {n},,Jackets,Size,M,\n" for n in range(7))
@@ -133,9 +146,10 @@ def test_a_large_export_is_checked_whole_and_imported_in_parts_with_one_receipt(
 
 def test_a_file_of_orders_keeps_its_receipt(shop):
     data = encoded(f"order,product,size,date\n1,blazer,M,{ago(5)[:10]}\n2,gone,M,{ago(5)[:10]}\n")
-    for _ in range(2):
-        shop.merchant("POST", "/v1/feedback/imports", {"data": data, "upload": "two"})
-    (receipt,) = shop.merchant("GET", "/v1/uploads")
+    for left in (1, 1, 0):
+        shop.merchant("POST", "/v1/feedback/imports", {"data": data, "upload": "two", "pieces_left": left})
+        (receipt,) = shop.merchant("GET", "/v1/uploads")
+        assert (receipt["complete"], receipt["counts"]["repeated"]) == (not left, 1 - left)
     assert (receipt["counts"]["recorded"], receipt["unknown_products"]) == (1, ["gone"])
 
 
@@ -144,4 +158,5 @@ def test_an_order_export_needs_no_column_that_names_the_customer(shop):
     assert shop.merchant("POST", "/v1/feedback/columns", {"headings": headings}) == {
         "keep": [0, 1, 3, 5],
         "customer": [1],
+        "order": 0,
     }

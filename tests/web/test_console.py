@@ -1,6 +1,7 @@
 """A merchant's journeys through the console, on a tablet and by keyboard."""
 
 import base64
+import random
 import re
 
 import pytest
@@ -24,10 +25,14 @@ GUIDE = """<h1>Size guide</h1>
 <table><tr><th>Size<th>Waist<th>Hip<tr><td>S<td>66-74<td>90-98<tr><td>M<td>7A-82<td>98-106</table>"""
 
 
+def noise(size):
+    return base64.b64encode(random.randbytes(size)).decode()
+
+
 def export(types, each, padding=0):
     """As Shopify writes it."""
     rows = (
-        f"{kind[:4].lower()}-{at},{kind} {at},{kind},Size,S,{kind[:4].upper()}{at}S,{'x' * padding}\n"
+        f"{kind[:4].lower()}-{at},{kind} {at},{kind},Size,S,{kind[:4].upper()}{at}S,{noise(padding)}\n"
         for kind in types
         for at in range(each)
     )
@@ -78,21 +83,31 @@ def test_a_first_run_goes_from_an_export_and_a_size_guide_to_an_advised_shopper(
     page.locator("[aria-invalid]").fill("74-82")
     she.tab_to("Publish")
     she.is_told("Published Skirts.")
+    she.field("Name of chart 1").fill("skirts!")
+    she.field("Name of chart 2").fill("Dresses")
+    she.sees("Another chart has this name")
+    she.field("Name of chart 2").fill("Skirts")
+    she.field("Name of chart 1").fill("Tops")
     she.press("Publish 1 chart")
-    she.sees("Skirts", "Women's Tops", within=she.table("Charts"))
+    she.sees("Skirts", "Tops", within=she.table("Charts"))
     assert merchant("GET", "/v1/garments/skirts")["garment"]["body"]["waist"] == [[66, 74], [74, 82]]
 
     she.follow("Home", "Import products")
-    she.choose_file("export.csv", export(["Skirts", "Women's Tops", "Blouses"], 2, padding=400_000))
-    with she.failing("/v1/imports"):
+    # It is too large for one request, even when compressed, and a variant is far from its product.
+    large = export(["Skirts", "Tops", "Blouses"], 2, padding=400_000) + "skir-0,,,,M,SKIR0M,\n"
+    she.choose_file("export.csv", large)
+    with she.failing("/v1/imports", lambda request: not request.post_data_json["pieces_left"]):
         she.press("Import")
         she.is_told("export.csv was not imported in full.", "easefit is having trouble")
     she.tab_to("Try again")
     she.is_told("New: 4", "No chart yet: 2 of type Blouses.")
-    she.sees("export.csv", "Done", within=she.table("Files sent"))
-    she.tab_to("Choose their charts")
+    she.sees("export.csv", "Done4002", within=she.table("Files sent"))
+    assert merchant("GET", "/v1/catalogue?q=SKIR0M")["matched"] == 1
+    she.follow("Home")
+    she.sees("4 products have a chart, and 2 have none.")
+    she.follow("Choose their charts")
     she.press("Add a rule for products of type Blouses")
-    she.field("Chart").select_option("womens-tops")
+    she.field("Chart").select_option("tops")
     she.tab_to("Save the rule")
     she.is_told("The rule is saved. 2 products got a new chart.")
 
@@ -120,6 +135,8 @@ def test_a_chart_is_published_exactly_as_it_is_on_screen_however_the_api_behaves
     def live(name="tops"):
         return shop.merchant("GET", f"/v1/garments/{name}")
 
+    uncharted = base64.b64encode(export(["Tops"], 1).encode()).decode()
+    shop.merchant("POST", "/v1/imports", {"product_file": {"data": uncharted}})
     she.sign_in(shop.merchant.key, "chart")
     dropped = page.evaluate_handle(
         "(b) => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(b)], 'a')); return t }",
@@ -168,7 +185,8 @@ def test_a_chart_is_published_exactly_as_it_is_on_screen_however_the_api_behaves
         page.get_by_role("button", name="Try again").first.wait_for()
     she.field("Row 4, column 2").fill("80-90")
     she.press("Publish")  # before that cell has been previewed
-    she.is_told("Published")
+    she.is_told("Published", "1 product got a new chart.")
+    shop.merchant("DELETE", "/v1/products/tops-0")
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     assert page.locator("img").count() == 0
     first = live()["garment"]
@@ -181,6 +199,10 @@ def test_a_chart_is_published_exactly_as_it_is_on_screen_however_the_api_behaves
     she.field("Other names for M").fill("UK 12; 8-10")
     she.field("Stretch, %").fill("")
     she.field("Cut for").select_option("")
+    she.press("Add a size before S")
+    she.field("Name for row 1").fill("XS")
+    she.field("Bust (body, cm) for XS").fill("72-80")
+    she.field("Upper arm (body, cm) for XS").fill("20-24")
     shop.merchant("PUT", "/v1/garments/tops", first | {"name": "A colleague's"})
     she.press("Publish")
     she.sees("This chart has changed since you began, and is now at version 2.")
@@ -188,8 +210,12 @@ def test_a_chart_is_published_exactly_as_it_is_on_screen_however_the_api_behaves
     she.press("Publish mine anyway")
     she.is_told("Published")
     third = live()["garment"]
-    assert third["body"]["bust"][1] == [90.17, 96.52] and third["aliases"] == {"M": ["UK 12", "8-10"]}
-    assert not third.keys() & {"stretch", "sex"} and third["body"]["upper_arm"] == first["body"]["upper_arm"]
+    assert third["body"]["bust"][::2] == [[72, 80], [90.17, 96.52]] and third["aliases"] == {
+        "M": ["UK 12", "8-10"]
+    }
+    assert (
+        not third.keys() & {"stretch", "sex"} and third["body"]["upper_arm"][1:] == first["body"]["upper_arm"]
+    )
 
     she.press("View version 1")
     she.sees("Bust (body, cm) for M90.17–96.5290–98", within=she.table("What restoring it would change"))
@@ -264,7 +290,7 @@ def test_products_are_found_changed_in_bulk_removed_restored_and_downloaded(she,
     she.sees("Runs small, 0% stretch", within=she.table("Products"))
 
     she.press("Add by id")
-    ids = ["=1+1", "0042", MARKUP, "tops/é"]
+    ids = ["=1+1", "0042", MARKUP, "é/a;=1"]
     she.field("Product ids").fill("\n".join(["bags-1", *ids]))
     she.field("Chart").select_option("jacket-a")
     she.press("Save")
@@ -273,14 +299,13 @@ def test_products_are_found_changed_in_bulk_removed_restored_and_downloaded(she,
     she.press("Add 4 new products")
     she.is_told("is now the chart of 5 products.")
     she.field("Search products").fill("")
-    she.field("Status").select_option("mapped")
-    she.sees("21 products found")
+    she.sees("34 products found")
     listed = she.download("Products")
-    assert {"'=1+1", "'0042", MARKUP, "tops/é"} < {row[0] for row in rows_of(listed)}
+    assert {"'=1+1", "'0042", MARKUP, "é/a;'=1"} < {row[0] for row in rows_of(listed)}
     she.follow("Import")
     she.choose_file("products.csv", listed)
     she.press("Import")
-    she.is_told("New: 0 · Changed: 0 · Unchanged: 21")
+    she.is_told("New: 0 · Changed: 0 · Unchanged: 21 · No chart: 13", "13 of type Bags")
 
     she.follow("Rules")
     for number, chart in enumerate(["jacket-a", "jacket-b"], 1):
@@ -294,6 +319,9 @@ def test_products_are_found_changed_in_bulk_removed_restored_and_downloaded(she,
     she.press("Save and apply")
     she.is_told("The rules are saved. 13 products got a new chart.")
     assert [found()[name]["garment"] for name in ("bags-7", "bags-8")] == ["jacket-b", "jacket-a"]
+    she.press("Delete rule 2")
+    she.press("Save and apply")
+    she.is_told("12 products have no chart now")
 
 
 def test_orders_are_sent_with_no_names_and_a_correction_is_rejected_approved_and_undone(
@@ -310,6 +338,10 @@ def test_orders_are_sent_with_no_names_and_a_correction_is_rejected_approved_and
         f"1;jacket-a;M;{ago(3)}; Zoe@Example.com;Zoë Example;1 High St\n"
         "2;söcks;M;;c-17;Zoë Example;1 High St\n3;jacket-a;M;2020-01-31;;;\n"
     )
+    she.choose_file("orders.zip", b"PK\x03\x04" + orders.encode())
+    she.press("Send")
+    she.is_told("orders.zip was not sent.", "choose the file inside")
+    expect(she.notice).not_to_contain_text("Try again")
     she.choose_file("orders.csv", orders.replace("2;söcks", "2;Zoë;söcks").encode("cp1252"))
     she.press("Send")
     she.is_told("orders.csv, row 5: its cells do not line up")
@@ -462,9 +494,13 @@ def test_signing_in_and_setting_up_speak_plainly_and_lose_nothing(she, page, sho
     she.sees("Your key no longer works.")
     assert old not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
     she.enter("Secret key", shop.merchant.key)
-    she.tab_to("Save")
+    with she.slow("/v1/store/settings"):
+        she.tab_to("Save")
+        she.field("Saves a day").fill("77")
     she.is_told("Saved.")
+    expect(she.field("Saves a day")).to_have_value("77")
     assert store()["settings"] == before | {"return_days": 45}
     she.press("Sign out")
+    she.press("Discard and sign out")
     page.reload()
     expect(she.field("Secret key")).to_be_visible()

@@ -6,6 +6,10 @@ import { sentenceCase } from "./words.ts";
 /** A fault that the console found by itself, already in her words. */
 export class Mistake extends Error {}
 
+/** Whether the same request would only be refused again. */
+export const isLasting = (error: unknown) =>
+  error instanceof Mistake || (error instanceof Refused && [400, 404, 413, 422].includes(error.status));
+
 const BY_CODE: Record<string, string> = {
   unauthorized: "That key does not open a store. Check that you copied all of it, and that it has not been replaced.",
   forbidden: "That is the publishable key, which goes in your shop’s pages. Sign in with the secret key, sk_….",

@@ -22,7 +22,12 @@ export type Cell = string | number | null | undefined;
 const NOT_LEFT_AS_TEXT = /^\s*[=+\-@]|^[\t\r]|^(0\d+|\d{12,}|\d+e\d+|\d{1,2}[-/]\d{1,2})$/i;
 
 export function downloadCsv(name: string, rows: Cell[][]) {
-  const text = Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT });
+  // Where Excel's separator is the semicolon, what follows one starts a cell of its own.
+  const guard = (cell: Cell) => (typeof cell === "string" ? cell.replace(/;(?=\s*[=+\-@])/g, ";'") : cell);
+  const text = Papa.unparse(
+    rows.map((row) => row.map(guard)),
+    { escapeFormulae: NOT_LEFT_AS_TEXT },
+  );
   // The byte order mark tells Excel that the file is UTF-8.
   const href = URL.createObjectURL(new Blob(["\ufeff", text, "\r\n"], { type: "text/csv" }));
   Object.assign(document.createElement("a"), {

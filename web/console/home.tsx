@@ -5,6 +5,7 @@ import { type Got, type Shop, useGet } from "./api.ts";
 import { lastDays } from "./results/figures.ts";
 import { Holdout } from "./results/holdout.tsx";
 import { Headlines } from "./results/page.tsx";
+import { timeline, UsePlot } from "./results/plots.tsx";
 import { link } from "./route.ts";
 import { Icon } from "./ui/icons.tsx";
 import { Await, Badge, Card, Page } from "./ui/layout.tsx";
@@ -34,8 +35,11 @@ function steps({ store, charts }: Shop, { mapped = 0, unmapped = 0 }: Totals, pr
     {
       title: "Give products their charts",
       todo: "A product takes the chart that is named like its type. Rules cover the rest.",
-      done: mapped > 0 && `${counted(mapped, "product has", "products have")} a chart.`,
-      action: ["products", "Go to products"],
+      done:
+        mapped > 0 &&
+        `${counted(mapped, "product has", "products have")} a chart${unmapped ? `, and ${counted(unmapped, "has", "have")} none` : ""}.`,
+      isPartial: unmapped > 0,
+      action: unmapped ? ["products?status=unmapped", "Choose their charts"] : ["products", "Go to products"],
     },
     {
       title: "Enter your shop’s address",
@@ -57,7 +61,11 @@ function steps({ store, charts }: Shop, { mapped = 0, unmapped = 0 }: Totals, pr
     {
       title: "Send your orders and returns",
       todo: "easefit learns from them which products run small or large, and counts what it earns you.",
-      done: progress.first_order && `Orders since ${day(progress.first_order)}.`,
+      done:
+        progress.has_orders &&
+        (progress.first_order
+          ? `Orders since ${day(progress.first_order)}.`
+          : "easefit will learn from them within a day."),
       action: ["fit/orders", "Send orders"],
     },
   ];
@@ -66,7 +74,8 @@ function steps({ store, charts }: Shop, { mapped = 0, unmapped = 0 }: Totals, pr
 export function HomePage(shop: Shop) {
   const catalogue = useGet("/v1/catalogue", { query: { limit: 0 } });
   const progress = useGet("/v1/progress");
-  const isLive = Boolean(progress.value?.first_advised);
+  const since = progress.value?.first_advised;
+  const isLive = Boolean(since);
   useEffect(() => {
     const timer = isLive || progress.isStale ? 0 : setTimeout(progress.retry, POLL);
     return () => clearTimeout(timer);
@@ -76,7 +85,7 @@ export function HomePage(shop: Shop) {
       title={isLive ? "Home" : "Welcome to easefit"}
       about={isLive ? "The last 90 days, and what needs you." : "A few steps put “Find my size” on your product pages."}
     >
-      {isLive && <Overview unmapped={catalogue.value?.totals.unmapped ?? 0} />}
+      {since && <Overview since={since} unmapped={catalogue.value?.totals.unmapped ?? 0} />}
       <Await loaded={catalogue}>
         {({ totals }) => (
           <Await loaded={{ ...progress, isStale: false }}>
@@ -91,6 +100,7 @@ export function HomePage(shop: Shop) {
 function Checklist({ all }: { all: ReturnType<typeof steps> }) {
   const done = all.filter((step) => step.done).length;
   const next = all.find((step) => !step.done && step.action);
+  if (done === all.length) return null;
   return (
     <Card
       title="Getting started"
@@ -120,7 +130,7 @@ function Checklist({ all }: { all: ReturnType<typeof steps> }) {
               <p class="strong">{step.title}</p>
               <p class="soft">{step.done || step.todo}</p>
             </div>
-            {!step.done && step.action && (
+            {(!step.done || step.isPartial) && step.action && (
               <a class={step === next ? "button primary" : "button"} href={`#${step.action[0]}`}>
                 {step.action[1]}
               </a>
@@ -132,9 +142,10 @@ function Checklist({ all }: { all: ReturnType<typeof steps> }) {
   );
 }
 
-function Overview({ unmapped }: { unmapped: number }) {
+function Overview({ unmapped, since }: { unmapped: number; since: string }) {
   const results = useGet("/v1/results", { query: lastDays(90) });
   const waiting = useGet("/v1/changes").value?.filter((change) => change.state === "waiting").length ?? 0;
+  const each = results.value ? ` ${timeline(results.value).each} is one point.` : "";
   const tasks = [
     [
       waiting,
@@ -171,6 +182,17 @@ function Overview({ unmapped }: { unmapped: number }) {
         </Card>
       )}
       {results.value?.holdout && <Holdout holdout={results.value.holdout} />}
+      <Card
+        title="Advice so far"
+        about={`Your first shopper was advised on ${day(since)}.${each}`}
+        actions={
+          <a class="button" href="#results">
+            See all results
+          </a>
+        }
+      >
+        {results.value && <UsePlot results={results.value} />}
+      </Card>
     </>
   );
 }

@@ -3,14 +3,11 @@
 import type { Schema } from "../base/api.ts";
 import { useGet } from "./api.ts";
 import { plainly } from "./errors.ts";
-import { hex } from "./files.ts";
 import { Await, Badge, Card, Empty, Lines } from "./ui/layout.tsx";
 import { type Column, Table, timeColumn } from "./ui/table.tsx";
 import { count, counted } from "./words.ts";
 
 type Receipt = Schema["UploadReceipt"];
-
-export const newUploadId = () => hex(crypto.getRandomValues(new Uint8Array(12)).buffer);
 
 const COUNTS: Record<Receipt["kind"], [name: string, title: string][]> = {
   products: [
@@ -39,7 +36,7 @@ function remarks({ counts, notes, unknown_products: products = [], unknown_sizes
   ].filter((line) => typeof line === "string");
 }
 
-/** Such as "12 new, 3 changed". */
+/** Such as "New: 12 · Changed: 3". */
 export const tally = (kind: Receipt["kind"], counts: Receipt["counts"]) =>
   COUNTS[kind].map(([name, title]) => `${title}: ${count(counts[name])}`).join(" · ");
 

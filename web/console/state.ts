@@ -58,5 +58,8 @@ export function draftOf<Draft>(path: string) {
     if (draft && !isWorking(path)) state.notices.delete(path);
     update();
   };
-  return [state.drafts.get(path) as Draft | undefined, set] as const;
+  const draft = state.drafts.get(path) as Draft | undefined;
+  // What she typed while the request was on its way is still unsaved.
+  const markSaved = () => state.drafts.get(path) === draft && set(null);
+  return [draft, set, markSaved] as const;
 }

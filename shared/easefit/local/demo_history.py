@@ -28,10 +28,11 @@ from easefit.service.catalogue.product_files import ProductFile
 from easefit.service.learning.recalibration import Job, recalibrate
 from easefit.service.learning.runs import results_of, run_id
 from easefit.service.results.figures import SOLD_OUT, in_arm
-from easefit.storage import DAY, catalog, counts, feedback, runs, stores
+from easefit.storage import DAY, catalog, counts, feedback, runs, stores, uploads
 from easefit.storage.feedback import LineId
 from easefit.storage.listings import Rule, Rules
 from easefit.storage.runs import Run
+from easefit.storage.uploads import UploadReceipt
 
 VENDOR = "Simulated"
 _DAYS, _VIEWS_A_DAY, _HOLDOUT = 120, 900, 0.3
@@ -84,6 +85,9 @@ def add_history(store: str) -> None:
         lines = {n: line for n, line in shop.lines.items() if _awaits_approval(line) == asks_first}
         feedback.put_lines(store, lines)
         _learn(store, asks_first)
+    file, recorded = "simulated_orders.csv", {"recorded": len(shop.lines)}
+    receipt = UploadReceipt(id="orders", kind="orders", file=file, complete=True, counts=recorded, notes=[])
+    uploads.add_part(store, 0, 0, receipt)
 
 
 def _awaits_approval(line: Line) -> bool:
@@ -185,7 +189,8 @@ class _Shop:
         if not 0 <= size < len(_SIZES):
             return ["no_size", "need_smaller" if size < 0 else "need_larger"]
         is_sold_out = (len(item.product) + size + at // (14 * DAY)) % 11 == 0 and size >= 2
-        return ["no_stock", SOLD_OUT + _SIZES[size]] if is_sold_out else []
+        has_no_other = at % 3 > 0
+        return [SOLD_OUT + _SIZES[size], *["no_stock"] * has_no_other] if is_sold_out else []
 
     def _fate(self, room: float, at: int, now: int) -> LineOutcome | None:
         """None is a line that she has kept, or has not sent back yet."""

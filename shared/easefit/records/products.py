@@ -20,6 +20,7 @@ _COLUMNS: dict[str, tuple[str, ...]] = {
     "title": ("name", "product name"),
     "url": ("link",),
     "runs": _RUNS,
+    "easefit status": (),  # of a list that the console gave, in which some products have no chart
 } | dict.fromkeys(OPTIONS, ())
 
 _SHOPIFY_OPTIONS, _WOO_OPTIONS = range(1, 4), range(1, 21)
@@ -77,7 +78,7 @@ _FEED = Layout(
     ),
 )
 
-_GUARD = re.compile(r"^'(?=\s*[=+\-@]|\d)")  # what keeps a cell of an export from being a formula
+_GUARD = re.compile(r"^'(?=\d)|(?:^|(?<=;))'(?=\s*[=+\-@])")  # what keeps a cell from being a formula
 _LEAST_FIGURES = 4  # of a description that may hold a chart
 
 
@@ -91,6 +92,7 @@ class Listed:
     description: str = ""  # only if it may hold a chart
     options: dict[str, str] = field(default_factory=dict)
     runs: str = ""
+    keeps_chart: bool = False  # the row says too little of the product for a rule to go by
 
 
 def read_products(source: BinaryIO, name: str) -> tuple[Iterator[Listed | FileError], list[str]]:
@@ -135,6 +137,9 @@ def _plain(records: Records, name: str) -> Iterator[Listed | FileError]:
         cells = {column: _GUARD.sub("", text) for column, text in record.cells.items()}
         if record.problem:
             yield FileError("invalid_row", record.problem, file=name, row=record.row)
+        elif cells.keys() >= {"product", "easefit status"} and "chart" not in cells:
+            listing, url = Listing(title=cells.get("title", "")), cells.get("url", "")
+            yield Listed(record.row, cells["product"], listing, url=url, keeps_chart=True)
         elif empty := next((column for column in ("product", "chart") if column not in cells), None):
             message = f'{name}, row {record.row}, "{empty}": it is empty.'
             column = records.positions[empty]

@@ -15,6 +15,9 @@ from easefit.storage.table import CATALOG, Item, as_json
 UploadId = Annotated[
     str, Meta(pattern=r"^[\w-]{1,64}$(?!\n)", description="Keep a receipt under this id, for all the parts.")
 ]
+PiecesLeft = Annotated[
+    int, Meta(ge=0, le=10_000, description="Of a file that was cut into smaller ones, how many follow this.")
+]
 _KEPT = 400 * DAY
 _MOST_LISTED, _MOST_NAMED = 100, 20
 
@@ -33,11 +36,11 @@ class UploadReceipt(msgspec.Struct, frozen=True, kw_only=True):
     unknown_sizes: list[str] = []
 
 
-def add_part(store: str, start: int, receipt: UploadReceipt) -> None:
+def add_part(store: str, pieces_left: int, start: int, receipt: UploadReceipt) -> None:
     """A part that is sent again finds its rows known already, so the first receipt stands."""
     now = int(time.time())
-    data = as_json(replace(receipt, at=now))
-    CATALOG.add(Item(f"{store}#uploads", f"{receipt.id}#{start}", data, expires=now + _KEPT))
+    data = as_json(replace(receipt, at=now, complete=receipt.complete and not pieces_left))
+    CATALOG.add(Item(f"{store}#uploads", f"{receipt.id}#{pieces_left}#{start}", data, expires=now + _KEPT))
 
 
 def list_uploads(store: str) -> list[UploadReceipt]:

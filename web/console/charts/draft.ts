@@ -10,6 +10,8 @@ export type Preview = Schema["Preview"];
 /** What she pasted or dropped, and what she has said about it since. */
 export interface Source extends Pick<Schema["ChartFile"], "file" | "text" | "data" | "kind" | "unit" | "pick"> {
   lines: Line[];
+  /** What she has called its charts, by their numbers. */
+  names?: Record<number, string>;
   /** Its cells, once she has edited one. */
   tables?: Schema["Table"][];
 }
@@ -49,7 +51,7 @@ function asHtml(tables: Schema["Table"][]) {
 
 export function readingRequest({ source, details }: Draft, replaces?: string): Schema["PreviewRequest"] | null {
   if (!source) return null;
-  const { tables, text, data, file = "Your chart", ...said } = source;
+  const { tables, names: _, text, data, file = "Your chart", ...said } = source;
   const content = tables ? { text: asHtml(tables) } : { text, data };
   // These two change how the figures are read. The other details are only laid over the result.
   return {

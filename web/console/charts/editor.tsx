@@ -6,6 +6,7 @@ import { isRefusal, Refused } from "../../base/api.ts";
 import { type Chart, call, type LiveChart, type Shop, useTypedLoad } from "../api.ts";
 import { explainFault, Mistake, plainly } from "../errors.ts";
 import { slug } from "../files.ts";
+import { applyRules } from "../products/rules.tsx";
 import { go, route } from "../route.ts";
 import { confirmed, draftOf, refresh } from "../state.ts";
 import { Button, Form, SaveBar } from "../ui/controls.tsx";
@@ -15,7 +16,7 @@ import { chartOf, type Draft, preview, readingRequest, type Source, withDetails 
 import { FiguresEditor, FiguresTable } from "./figures.tsx";
 import { gridOf } from "./grid.ts";
 import { Reading, Silences } from "./reading.tsx";
-import { listedId, Paste, Picker } from "./source.tsx";
+import { listedId, Paste, Picker, renamed } from "./source.tsx";
 import { Coverage, Trial } from "./trial.tsx";
 
 function attempt(make: () => Chart | undefined): { chart?: Chart; mistake?: unknown } {
@@ -37,9 +38,11 @@ export function Editor({ shop, live, isStale }: { shop: Shop; live?: LiveChart; 
   const { source } = draft;
 
   const reading = useTypedLoad(readingRequest(draft, live?.id), preview);
-  const found = (source && reading.value?.charts) || [];
+  const found = ((source && reading.value?.charts) || []).map((one) => renamed(one, source?.names?.[one.number]));
   const picked = found.length > 1 ? found.find(({ number }) => String(number) === source?.pick) : found[0];
-  const named = (read?: Chart | null) => read && { ...read, name: read.name || picked?.title.slice(0, 200) };
+  const title = picked?.title || (live ? undefined : source?.file?.replace(/\.\w+$/, ""));
+  const named = (read?: Chart | null) =>
+    read && { ...read, name: (picked && source?.names?.[picked.number]) ?? (read.name || title?.slice(0, 200)) };
   const read = named(reading.value?.garment);
   const { chart, mistake } = attempt(() => chartOf(draft, read));
   const checked = useTypedLoad(chart ? { garment: { ...chart, name: "" }, replaces: live?.id } : null, preview);
@@ -64,15 +67,18 @@ export function Editor({ shop, live, isStale }: { shop: Shop; live?: LiveChart; 
     });
     const [latest] = draftOf<Draft>(path);
     const hasTypedOn = live && latest && latest !== unsaved;
+    const name = made.garment?.name || id;
+    setWritten(made as LiveChart);
+    if (!live && source && picked && found.length > 1)
+      setDraft({ source: { ...source, pick: null, names: { ...source.names, [picked.number]: name } } });
+    else setDraft(hasTypedOn ? { ...latest, version: made.version } : null);
+    const next = live || found.length > 1 ? path : `chart/${id}`;
     const text =
       made.version === version
         ? "Nothing had changed, so there is no new version."
-        : `Published ${made.garment?.name || id}. Shoppers get it within a minute.`;
-    setWritten(made as LiveChart);
-    if (!live && source && found.length > 1) setDraft({ source: { ...source, pick: null } });
-    else setDraft(hasTypedOn ? { ...latest, version: made.version } : null);
-    const next = live || found.length > 1 ? path : `chart/${id}`;
+        : `Published ${name}. Shoppers get it within a minute.`;
     confirmed(next, text, { details: hasTypedOn ? ["What you typed since then is not published yet."] : [] });
+    if (!live) applyRules(next, `Published ${name}.`);
     if (next !== path && route().path === path) go(next);
   };
 
@@ -89,6 +95,7 @@ export function Editor({ shop, live, isStale }: { shop: Shop; live?: LiveChart; 
           isForOne={Boolean(live)}
           isStale={reading.isStale}
           onPick={(pick) => setSource({ pick })}
+          onName={(number, name) => setSource({ names: { ...source.names, [number]: name } })}
         />
         <Card
           title="Where the page does not say"

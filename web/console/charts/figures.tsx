@@ -43,7 +43,10 @@ export function FiguresEditor({ grid, error, onChange }: { grid: Grid; error: un
   const without = <Item,>(items: Item[], at: number) => items.filter((_, index) => index !== at);
   const removeColumn = (at: number) =>
     onChange({ columns: without(columns, at), rows: rows.map((row) => ({ ...row, cells: without(row.cells, at) })) });
-  const addSize = () => onChange({ columns, rows: [...rows, { size: "", aliases: "", cells: columns.map(() => "") }] });
+  const addSize = (at: number) => {
+    const row = { size: "", aliases: "", cells: columns.map(() => "") };
+    onChange({ columns, rows: [...rows.slice(0, at), row, ...rows.slice(at)] });
+  };
   return (
     <>
       <Sheet label="Figures" look="figures">
@@ -82,7 +85,8 @@ export function FiguresEditor({ grid, error, onChange }: { grid: Grid; error: un
                 );
               })}
               {input(`Other names for ${row.size}`, row.aliases, (aliases) => setRow(r, { ...row, aliases }))}
-              <td class="action">
+              <td class="action nowrap">
+                <Button look="quiet" icon="plus" label={`Add a size before ${row.size}`} onClick={() => addSize(r)} />
                 <Button
                   look="quiet"
                   icon="close"
@@ -96,7 +100,7 @@ export function FiguresEditor({ grid, error, onChange }: { grid: Grid; error: un
         </tbody>
       </Sheet>
       <div class="row">
-        <Button onClick={addSize}>Add a size</Button>
+        <Button onClick={() => addSize(rows.length)}>Add a size</Button>
         <AddMeasurement grid={grid} onChange={onChange} />
         <span class="grow" />
         <Button

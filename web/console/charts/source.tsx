@@ -2,13 +2,13 @@
 
 import { useAction } from "../../base/answer.ts";
 import { isRefusal, type Schema } from "../../base/api.ts";
-import { call, type Shop } from "../api.ts";
+import { type Chart, call, type Shop } from "../api.ts";
 import { explainFault } from "../errors.ts";
 import { base64, slug } from "../files.ts";
 import { runJob } from "../jobs.ts";
-
+import { matchProducts } from "../products/rules.tsx";
 import { draftOf, isWorking } from "../state.ts";
-import { Area, Button, FileDrop, Form } from "../ui/controls.tsx";
+import { Area, Button, FileDrop, Form, Text } from "../ui/controls.tsx";
 import { Badge, Card, Problem } from "../ui/layout.tsx";
 import { counted } from "../words.ts";
 import type { Source } from "./draft.ts";
@@ -59,6 +59,11 @@ export function listedId({ title, number }: Listed, all: Listed[], file = "chart
     : `${slug(title) || slug(file.replace(/\.\w+$/, "")) || "chart"}-${number}`;
 }
 
+export const renamed = (one: Listed, name?: string): Listed =>
+  name === undefined ? one : { ...one, title: name, garment: one.garment && { ...one.garment, name } };
+
+const figuresOf = (chart?: Chart | null) => JSON.stringify([chart?.sizes, chart?.body, chart?.garment]);
+
 interface PickerProps {
   shop: Shop;
   charts: Listed[];
@@ -67,14 +72,27 @@ interface PickerProps {
   isForOne: boolean;
   isStale: boolean;
   onPick(pick: string): void;
+  onName(number: number, name: string): void;
 }
 
-export function Picker({ shop, charts, file, isForOne, isStale, onPick }: PickerProps) {
+const STATUSES = {
+  ready: ["good", "Ready"],
+  faulty: ["warn", "Needs a look"],
+  clashing: ["warn", "Another chart has this name"],
+  published: ["plain", "In your charts"],
+} as const;
+
+export function Picker({ shop, charts, file, isForOne, isStale, onPick, onName }: PickerProps) {
   const idOf = (one: Listed) => listedId(one, charts, file);
-  const exists = (one: Listed) => !isForOne && shop.charts.some(({ id }) => id === idOf(one));
-  const ready = charts.filter((one) => one.garment && !exists(one));
+  const statusOf = (one: Listed): keyof typeof STATUSES => {
+    const namesake = !isForOne && shop.charts.find(({ id }) => id === idOf(one));
+    if (!one.garment) return "faulty";
+    if (!namesake) return "ready";
+    return figuresOf(namesake.garment) === figuresOf(one.garment) ? "published" : "clashing";
+  };
+  const ready = charts.filter((one) => statusOf(one) === "ready");
   const publishAll = () =>
-    runJob("chart", "Not all of the charts were published.", async (progress) => {
+    runJob("chart", "Not all of the charts were published and matched to products.", async (progress) => {
       let published = 0;
       for (const one of ready) {
         progress(`Publishing ${one.title}…`);
@@ -86,15 +104,18 @@ export function Picker({ shop, charts, file, isForOne, isStale, onPick }: Picker
           if (!isRefusal(error, "version_changed")) throw error; // an earlier try published it
         }
       }
-      const isDone = charts.every((one) => one.garment || exists(one));
+      const isDone = charts.every((one) => ["ready", "published"].includes(statusOf(one)));
+      const notice = await matchProducts(`${counted(published, "chart")} published.`, progress);
       if (isDone) draftOf("chart")[1](null);
-      return { text: `${counted(published, "chart")} published.`, leadsTo: isDone ? "charts" : "chart" };
+      return { ...notice, leadsTo: isDone ? "charts" : "chart" };
     });
   return (
     <Card
       title={`${counted(charts.length, "chart")} found`}
       about={
-        isForOne ? "Choose the one to take the figures from." : "Review them one by one, or publish all that are ready."
+        isForOne
+          ? "Choose the one to take the figures from."
+          : "Name each for a product type, such as Dresses, and products of that type get it at once."
       }
       actions={
         !isForOne &&
@@ -109,16 +130,21 @@ export function Picker({ shop, charts, file, isForOne, isStale, onPick }: Picker
         {charts.map((one) => (
           <li key={one.number}>
             <div class="grow">
-              <p class="strong">{one.title || `Chart ${one.number}`}</p>
+              {isForOne ? (
+                <p class="strong">{one.title || `Chart ${one.number}`}</p>
+              ) : (
+                <Text
+                  bare
+                  label={`Name of chart ${one.number}`}
+                  placeholder={`Chart ${one.number}`}
+                  maxLength={200}
+                  value={one.title}
+                  onChange={(name) => onName(one.number, name)}
+                />
+              )}
               <p class="soft">{one.fault ? explainFault(one.fault) : `Sizes ${sizeRange(one.garment?.sizes ?? [])}`}</p>
             </div>
-            {exists(one) ? (
-              <Badge>In your charts</Badge>
-            ) : one.fault ? (
-              <Badge tone="warn">Needs a look</Badge>
-            ) : (
-              <Badge tone="good">Ready</Badge>
-            )}
+            <Badge tone={STATUSES[statusOf(one)][0]}>{STATUSES[statusOf(one)][1]}</Badge>
             <Button label={`Review ${one.title || `chart ${one.number}`}`} onClick={() => onPick(String(one.number))}>
               Review
             </Button>

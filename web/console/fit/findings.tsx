@@ -60,6 +60,9 @@ export function evidence(counts: Schema["Counts"] = {}, complaints: Record<strin
   return [
     `${count(counts.kept)} kept`,
     ...reasons.map((name) => `${count(counts[name])} ${spoken(name)}`),
+    counts.chose && `${count(counts.chose)} kept of several sizes`,
+    counts.other && `${count(counts.other)} returned for other reasons`,
+    counts.waiting && `${count(counts.waiting)} too recent`,
     counts.try_ons && counted(counts.try_ons, "try-on"),
     worst && `most often the ${spoken(worst[0])}`,
   ]
@@ -77,7 +80,7 @@ export function FitPage(shop: Shop) {
     const latest = changes.value?.find(({ result }) => result.garment === garment)?.state;
     const learned = shop.charts.find(({ id }) => id === garment)?.learned;
     const said = [
-      rounded(run?.corrected ?? 0) && `Allows for ${signed(run?.corrected ?? 0)}`,
+      rounded(run?.corrected ?? 0) && `Allows for ${signed(run?.corrected ?? 0)} sizes`,
       latest === "waiting" && "Waiting for you",
       latest === "rejected" && "You rejected a correction",
       pinned && "Corrections paused",

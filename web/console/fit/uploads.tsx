@@ -3,13 +3,12 @@
 import { useState } from "preact/hooks";
 import type { Schema } from "../../base/api.ts";
 import { call, type Shop } from "../api.ts";
-import { base64 } from "../files.ts";
 import { runJob } from "../jobs.ts";
-import { addTo, newUploadId, Receipts, tally } from "../receipts.tsx";
+import { addTo, Receipts, tally } from "../receipts.tsx";
 import { isWorking } from "../state.ts";
 import { Button, FileDrop, Form, Select } from "../ui/controls.tsx";
 import { Callout, Card } from "../ui/layout.tsx";
-import { count } from "../words.ts";
+import { sending } from "../uploads.ts";
 import { FitFrame, learn } from "./frame.tsx";
 import { withoutPersonalData } from "./orders.ts";
 
@@ -17,23 +16,25 @@ const PATH = "fit/orders";
 type Dates = Schema["FeedbackImport"]["dates"];
 
 function sendOrders(file: File, dates: Dates, emailKey: string) {
-  // These outlive a failure, so that trying again carries on where it stopped.
-  const [upload, counts] = [newUploadId(), {}];
-  let start: number | null = 0;
-  return runJob(PATH, `${file.name} was not sent in full.`, async (progress) => {
-    progress(`Checking ${file.name}…`);
-    const data = await base64(await withoutPersonalData(file, emailKey), file.name);
-    while (start !== null) {
-      const part: Schema["ImportReceipt"] = await call("post", "/v1/feedback/imports", {
-        body: { file: file.name, data, dates, start, upload },
-      });
-      addTo(counts, part);
-      start = part.next;
-      progress(`Sending ${file.name}: ${count(start ?? part.events)} of ${count(part.events)} rows…`);
-    }
+  const counts: Record<string, number> = {};
+  const upload = sending(
+    file,
+    () => withoutPersonalData(file, emailKey),
+    async (part) => {
+      const receipt = await call("post", "/v1/feedback/imports", { body: { ...part, dates } });
+      addTo(counts, receipt);
+      dates = receipt.dates; // a later piece's own may all be ambiguous
+      return { next: receipt.next, total: receipt.events };
+    },
+  );
+  const failure = () => `${file.name} was not sent${upload.hasBegun() ? " in full" : ""}.`;
+  return runJob(PATH, failure, async (progress) => {
+    await upload.run(progress);
+    const details = [tally("orders", counts)];
+    if (!counts.recorded) return { text: `${file.name} added nothing new. See its receipt below.`, details };
     return {
       text: `Sent ${file.name}. easefit will learn from it within a day.`,
-      details: [tally("orders", counts)],
+      details,
       action: { label: "Learn from it now", run: () => learn(PATH) },
     };
   });

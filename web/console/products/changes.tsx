@@ -92,10 +92,24 @@ export function ChartDialog({ shop, chosen, onClose, onDone }: DialogProps) {
     changeProducts(chosen, { garment }, `${chartName(shop, garment ?? "")} is now the chart of`);
     onDone();
   };
+  const followRules = () => {
+    changeProducts(chosen, { action: "follow_rules" }, "The rules now choose the chart of");
+    onDone();
+  };
+  const extra = <Button onClick={followRules}>Let the rules choose</Button>;
   return (
-    <DialogForm title={`Choose a chart for ${chosen.name}`} submit="Save" onSubmit={save} onClose={onClose}>
+    <DialogForm
+      title={`Choose a chart for ${chosen.name}`}
+      submit="Save"
+      extra={extra}
+      onSubmit={save}
+      onClose={onClose}
+    >
       <ChartSelect shop={shop} value={garment} onChange={setGarment} />
-      <p class="soft">Later imports and rules will leave your choice alone.</p>
+      <p class="soft">
+        Later imports and rules will leave your choice alone. If you let the rules choose instead, a product that meets
+        none loses its chart.
+      </p>
     </DialogForm>
   );
 }

@@ -44,7 +44,7 @@ export function Groups({ shop, groups }: { shop: Shop; groups: Group[] }) {
       title="What has no chart"
       about="One rule gives a whole group its chart, now and in later imports. Remove what has no sizes, such as bags."
       actions={
-        <Button isBusy={isWorking("products")} onClick={() => applyRules("products", "Matched again.")}>
+        <Button isBusy={isWorking("products")} onClick={() => applyRules("products", "Checked the rules again.")}>
           Match to charts again
         </Button>
       }

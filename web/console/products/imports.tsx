@@ -1,42 +1,38 @@
 // Importing a shop's product export.
 
 import { useState } from "preact/hooks";
-import type { Schema } from "../../base/api.ts";
 import { call, type Shop } from "../api.ts";
-import { base64, gzipped } from "../files.ts";
 import { runJob } from "../jobs.ts";
-import { addTo, newUploadId, Receipts, tally } from "../receipts.tsx";
+import { addTo, Receipts, tally } from "../receipts.tsx";
 import { go } from "../route.ts";
 import { isWorking } from "../state.ts";
 import { Button, FileDrop, Form, Tick } from "../ui/controls.tsx";
 import { Callout, Card, Page } from "../ui/layout.tsx";
+import { sending } from "../uploads.ts";
 import { count, counted } from "../words.ts";
 import { TABS } from "./list.tsx";
+import { productPieces } from "./pieces.ts";
 
 const PATH = "products/import";
 
 function importProducts(file: File, overwrite: boolean) {
-  // These outlive a failure, so that trying again carries on where it stopped.
-  const [upload, counts, groups, kept] = [
-    newUploadId(),
-    {} as Record<string, number>,
-    new Map<string, number>(),
-    [] as string[],
-  ];
-  let start: number | null = 0;
-  return runJob(PATH, `${file.name} was not imported in full.`, async (progress) => {
-    progress(`Checking ${file.name}…`);
-    const data = await base64(await gzipped(file), file.name);
-    while (start !== null) {
-      const part: Schema["ImportResult"] = await call("post", "/v1/imports", {
-        body: { product_file: { file: file.name, data, start }, overwrite, upload },
-      });
+  const counts: Record<string, number> = {};
+  const groups = new Map<string, number>();
+  const kept: string[] = [];
+  const upload = sending(
+    file,
+    () => productPieces(file),
+    async ({ upload, pieces_left, ...product_file }) => {
+      const part = await call("post", "/v1/imports", { body: { product_file, overwrite, upload, pieces_left } });
       addTo(counts, { ...part.products, unmapped: part.unmapped, kept: part.kept });
       for (const one of part.unmapped_groups) groups.set(one.group, (groups.get(one.group) ?? 0) + one.count);
       kept.push(...part.kept_examples);
-      start = part.next;
-      progress(`Importing ${file.name}: ${count(start ?? part.total)} of ${count(part.total)} products…`);
-    }
+      return part;
+    },
+  );
+  const failure = () => `${file.name} was not imported${upload.hasBegun() ? " in full" : ""}.`;
+  return runJob(PATH, failure, async (progress) => {
+    await upload.run(progress);
     const largest = [...groups].sort(([, a], [, b]) => b - a).slice(0, 5);
     const details = [
       tally("products", counts),

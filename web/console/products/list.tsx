@@ -45,7 +45,7 @@ async function readPage({ filters, offset }: Asked): Promise<Found> {
 
 /** Its first columns are those of a product list, so that the file can be edited and imported. */
 async function csv(filters: Filters) {
-  const rows: Cell[][] = [["product", "chart", "title", "url", "runs", "Status", "Own fit"]];
+  const rows: Cell[][] = [["product", "chart", "title", "url", "runs", "easefit status", "Type", "Vendor", "Own fit"]];
   for (let offset = 0, matched = 1; offset < matched; offset += MOST_AT_ONCE) {
     const page = await search({ ...filters, offset, limit: MOST_AT_ONCE });
     rows.push(
@@ -56,6 +56,8 @@ async function csv(filters: Filters) {
         one.url,
         one.runs,
         statusName(one.status),
+        one.type,
+        one.vendor,
         ownFit(one),
       ]),
     );

@@ -24,24 +24,34 @@ const CONDITIONS = [
   ["title", "Title has"],
 ] as const;
 
+/** Gives a notice that starts with `done`. */
+export async function matchProducts(done: string, progress: (text: string) => void) {
+  let [checked, changed, lost] = [0, 0, 0];
+  let after: string | null = null;
+  do {
+    progress(`${done} Matching products to charts: ${count(checked)} checked…`);
+    const part: Schema["Remapped"] = await call("post", "/v1/rules/apply", { body: { after } });
+    checked += part.checked;
+    changed += part.changed;
+    lost += part.unmapped;
+    after = part.next;
+  } while (after);
+  return {
+    text: checked ? `${done} ${counted(changed, "product")} got a new chart.` : done,
+    details: lost ? [`${counted(lost, "product has", "products have")} no chart now, as no rule gives one.`] : [],
+  };
+}
+
 export const applyRules = (path: string, done: string) =>
-  runJob(path, "The rules have not been applied to every product.", async (progress) => {
-    let [checked, changed, after] = [0, 0, null as string | null];
-    do {
-      progress(`Applying the rules: ${count(checked)} products checked…`);
-      const part: Schema["Remapped"] = await call("post", "/v1/rules/apply", { body: { after } });
-      [checked, changed, after] = [checked + part.checked, changed + part.changed, part.next];
-    } while (after);
-    return { text: `${done} ${counted(changed, "product")} got a new chart.` };
-  });
+  runJob(path, `${done} But not every product was matched to its chart.`, (progress) => matchProducts(done, progress));
 
 export function RulesPage(shop: Shop) {
   const loaded = useGet("/v1/rules");
-  const [draft, setDraft] = draftOf<Rules>(RULES);
+  const [draft, setDraft, markSaved] = draftOf<Rules>(RULES);
   const action = useAction();
   const save = async () => {
     await call("put", "/v1/rules", { body: draft });
-    setDraft(null);
+    markSaved();
     refresh();
     applyRules(RULES, "The rules are saved.");
   };

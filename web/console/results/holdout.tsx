@@ -24,24 +24,26 @@ const toneOf = ({ better, comparison: { verdict } }: Measure): Tone =>
   verdict === better ? "good" : verdict === "higher" || verdict === "lower" ? "bad" : "plain";
 const percent = (part: number) => `${signed(part * 100, 0)}%`;
 
-export function Holdout({ holdout }: { holdout: Schema["HoldoutComparison"] | null }) {
-  const title = "What advice changed";
-  if (!holdout)
-    return (
-      <Card
-        title={title}
-        actions={
-          <a class="button" href="#setup/settings">
-            Set a holdout
-          </a>
-        }
-      >
-        <p class="soft">
-          There was no holdout in this period. Give a small share of shoppers no advice, and easefit compares their
-          orders and returns with everyone else’s.
-        </p>
-      </Card>
-    );
+const TITLE = "What advice changed";
+
+export const NoHoldout = ({ part }: { part?: number }) => (
+  <Card
+    title={TITLE}
+    actions={
+      <a class="button" href="#setup/settings">
+        {part ? "Change the holdout" : "Set a holdout"}
+      </a>
+    }
+  >
+    <p class="soft">
+      {part
+        ? `Too early to say. Your holdout is ${rounded(part * 100)}% of shoppers, and nobody asked for a size under it in this period.`
+        : "There was no holdout in this period. Give a small share of shoppers no advice, and easefit compares their orders and returns with everyone else’s."}
+    </p>
+  </Card>
+);
+
+export function Holdout({ holdout }: { holdout: Schema["HoldoutComparison"] }) {
   const measures: Measure[] = [
     {
       name: "Conversion",
@@ -116,7 +118,7 @@ export function Holdout({ holdout }: { holdout: Schema["HoldoutComparison"] | nu
     { title: "Verdict", value: ({ comparison }) => VERDICTS[comparison.verdict], onlyInCsv: true },
   ];
   return (
-    <Card title={title} about="Compared with the holdout: shoppers who were picked at random to get no advice.">
+    <Card title={TITLE} about="Compared with the holdout: shoppers who were picked at random to get no advice.">
       <div class="columns">
         {measures.map((one) => (
           <Verdict key={one.name} measure={one} />

@@ -1,16 +1,17 @@
 // What the button and its advice have done, over time.
 
 import type { Schema } from "../../base/api.ts";
-import { call, useGet, useLoad } from "../api.ts";
+import { call, type Shop, useGet, useLoad } from "../api.ts";
 import { downloadCsv } from "../files.ts";
 import { link, route, setQuery } from "../route.ts";
 import { Button, Select, Text } from "../ui/controls.tsx";
 import { Await, Callout, Card, Empty, Page, Stat } from "../ui/layout.tsx";
-import { Bar, LinePlot } from "../ui/plots.tsx";
+import { Bar } from "../ui/plots.tsx";
 import { type Column, csvOf, Table } from "../ui/table.tsx";
-import { count, counted, day, moment, rate } from "../words.ts";
-import { byWeek, type Count, FIGURES, type Figures, lastDays, type Stretch, soldOut } from "./figures.ts";
-import { Holdout } from "./holdout.tsx";
+import { count, counted, day, rate } from "../words.ts";
+import { FIGURES, type Figures, lastDays, soldOut } from "./figures.ts";
+import { Holdout, NoHoldout } from "./holdout.tsx";
+import { Plots } from "./plots.tsx";
 import { ByProduct } from "./products.tsx";
 
 const PERIODS = [
@@ -20,9 +21,8 @@ const PERIODS = [
   ["365", "Last 12 months"],
   ["dates", "Choose dates"],
 ] as const;
-const FEWEST_FOR_A_RATE = 20; // orders; with fewer, a plotted rate is mostly noise
 
-export function ResultsPage() {
+export function ResultsPage({ store }: Shop) {
   const { product, days, start, end } = route().query;
   const length = PERIODS.find(([value]) => value === days)?.[0] ?? "90";
   const usual = lastDays(Number(length) || 90);
@@ -83,7 +83,8 @@ export function ResultsPage() {
           found.totals.views + found.totals.answers + found.totals.orders > 0 ? (
             <>
               <Headlines totals={found.totals} />
-              {!product && <Holdout holdout={found.holdout} />}
+              {!product &&
+                (found.holdout ? <Holdout holdout={found.holdout} /> : <NoHoldout part={store.settings.holdout} />)}
               <Plots results={found} />
               <MissedDemand totals={found.totals} />
               {!product && <ByProduct period={period} />}
@@ -110,14 +111,18 @@ export function Headlines({ totals }: { totals: Figures }) {
   const { answers, views, followed, advised_orders, followed_kept, followed_settled, settled_size_returns, settled } =
     totals;
   const closed = (part: number, whole: number) =>
-    whole ? `${count(part)} of ${count(whole)} past the return window` : "No order is past its return window";
+    whole
+      ? `${count(part)} of ${count(whole)} past the return window`
+      : `No ${settled ? "such " : ""}order is past its return window`;
   return (
     <div class="stats">
       <Stat label="Answers to shoppers" value={count(answers)}>
         On {counted(views, "product view")}
       </Stat>
       <Stat label="Ordered the advised size" value={rate(followed, advised_orders)}>
-        {count(followed)} of {count(advised_orders)} orders after advice
+        {advised_orders
+          ? `${count(followed)} of ${count(advised_orders)} orders after advice`
+          : "No order after advice yet"}
       </Stat>
       <Stat label="Kept the advised size" value={rate(followed_kept, followed_settled)}>
         {closed(followed_kept, followed_settled)}
@@ -126,84 +131,6 @@ export function Headlines({ totals }: { totals: Figures }) {
         {closed(settled_size_returns, settled)}
       </Stat>
     </div>
-  );
-}
-
-function Plots({ results: { days, totals, orders_as_of } }: { results: Schema["Results"] }) {
-  const isWeekly = days.length > 45;
-  const points: Stretch[] = isWeekly ? byWeek(days) : days;
-  const each = isWeekly ? "Each week" : "Each day";
-  const when = {
-    title: isWeekly ? "Week from" : "Day",
-    value: (one: Stretch) => one.day,
-    show: (one: Stretch) => day(one.day, null),
-  };
-  const line = (title: string, name: Count) => ({ title, value: (one: Stretch) => one[name] });
-  const rateLine = (title: string, part: Count, whole: Count) => ({
-    title,
-    value: (one: Stretch) => (one[whole] < FEWEST_FOR_A_RATE ? null : (100 * one[part]) / one[whole]),
-  });
-  const returns = [
-    rateLine("All orders", "settled_size_returns", "settled"),
-    rateLine("In the advised size", "followed_size_returns", "followed_settled"),
-  ];
-  const step = (label: string, name: Count, of: Count, what: string) => (
-    <Stat label={label} value={count(totals[name])}>
-      {rate(totals[name], totals[of])} of {what}
-    </Stat>
-  );
-  return (
-    <>
-      <Card title="How shoppers use the button" about={`${each}. A product page counts once for each step.`}>
-        <div class="stats">
-          <Stat label="Views" value={count(totals.views)}>
-            Pages with the button
-          </Stat>
-          {step("Opens", "opens", "views", "views")}
-          {step("Answers", "answers", "views", "views")}
-          {step("Sizes chosen", "chosen", "answers", "answers")}
-        </div>
-        <div class="columns">
-          <LinePlot label="Views" points={points} when={when} series={[line("Views", "views")]} />
-          <LinePlot
-            label="Use of the button"
-            points={points}
-            when={when}
-            series={[line("Opens", "opens"), line("Answers", "answers"), line("Sizes chosen", "chosen")]}
-          />
-        </div>
-      </Card>
-      <div class="columns">
-        <Card
-          title="Orders"
-          about={
-            orders_as_of
-              ? `${each}, as counted on ${moment(orders_as_of)}.`
-              : "Orders are counted when easefit learns from them, once a day."
-          }
-        >
-          <LinePlot
-            label="Orders over time"
-            points={points}
-            when={when}
-            series={[
-              line("All orders", "orders"),
-              line("After advice", "advised_orders"),
-              line("In the advised size", "followed"),
-            ]}
-          />
-        </Card>
-        <Card title="Returned because of size" about={`${each}, once its orders are past the return window.`}>
-          {points.some((one) => one.settled >= FEWEST_FOR_A_RATE) ? (
-            <LinePlot label="Size-related returns" points={points} when={when} series={returns} unit="%" />
-          ) : (
-            <Empty icon="results" title="Too few orders to plot">
-              <p class="soft">A point needs {FEWEST_FOR_A_RATE} orders that are past the return window.</p>
-            </Empty>
-          )}
-        </Card>
-      </div>
-    </>
   );
 }
 

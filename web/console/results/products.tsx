@@ -90,7 +90,11 @@ export function ByProduct({ period }: { period: Period }) {
     />
   );
   return (
-    <Card title="By product" about="Choose a heading to sort, or a product to see it over time." actions={search}>
+    <Card
+      title="By product"
+      about="Choose a heading to sort, or a product to see it over time. Kept and returned are of orders past the return window."
+      actions={search}
+    >
       <Await loaded={loaded}>
         {({ items, matched }) =>
           matched ? (

@@ -54,12 +54,12 @@ function originOf(typed: string) {
 }
 
 function Addresses({ origins }: { origins: string[] }) {
-  const [draft, setDraft] = draftOf<{ text: string }>("setup");
+  const [draft, setDraft, markSaved] = draftOf<{ text: string }>("setup");
   const action = useAction();
   const save = async () => {
     const typed = (draft?.text ?? origins.join(" ")).split(/[\s,]+/).filter(Boolean);
     await call("patch", "/v1/store/settings", { body: { origins: [...new Set(typed.map(originOf))] } });
-    setDraft(null);
+    markSaved();
     confirmed("setup", SAVED);
   };
   return (

@@ -17,7 +17,7 @@ type Draft = Partial<Record<Switch, boolean> & Record<Amount, string>>;
 const scale = (name: string) => (name === "holdout" ? 100 : 1);
 
 export function SettingsPage({ store: { settings } }: Shop) {
-  const [draft, setDraft] = draftOf<Draft>(PATH);
+  const [draft, setDraft, markSaved] = draftOf<Draft>(PATH);
   const action = useAction();
   const save = async () => {
     const changes = Object.entries(draft ?? {}).map(([name, value]) => [
@@ -25,7 +25,7 @@ export function SettingsPage({ store: { settings } }: Shop) {
       typeof value === "string" ? Number(value) / scale(name) : value,
     ]);
     await call("patch", "/v1/store/settings", { body: Object.fromEntries(changes) });
-    setDraft(null);
+    markSaved();
     confirmed(PATH, SAVED);
   };
   const tick = (name: Switch, label: string, hint: string) => (

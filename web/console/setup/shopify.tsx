@@ -12,12 +12,12 @@ type Draft = { domain?: string; secret?: string; app_secret?: string };
 
 export function ShopifyPage({ store }: Shop) {
   const { domain = null, secrets = [] } = store.connections.shopify ?? {};
-  const [draft, setDraft] = draftOf<Draft>(PATH);
+  const [draft, setDraft, markSaved] = draftOf<Draft>(PATH);
   const action = useAction();
   const save = async () => {
     const typed = Object.entries(draft ?? {}).map(([name, value]) => [name, value.trim()]);
     await call("put", "/v1/store/shopify", { body: Object.fromEntries(typed.filter(([, value]) => value)) });
-    setDraft(null);
+    markSaved();
     confirmed(PATH, SAVED);
   };
   const secret = (name: "secret" | "app_secret", label: string, hint: string) => (

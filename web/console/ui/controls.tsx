@@ -22,6 +22,7 @@ export const Button = ({ onClick, look, icon, label, isBusy, isOff, children }: 
     type={onClick ? "button" : "submit"}
     class={[look, isBusy && "busy", !children && "square"].filter(Boolean).join(" ")}
     aria-label={label}
+    title={children ? undefined : label}
     aria-disabled={isBusy || isOff}
     onClick={(event) => (isBusy || isOff ? event.preventDefault() : onClick?.())}
   >

@@ -7,6 +7,7 @@ const PATHS = {
   setup: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5v4M9 15v4",
   tick: "M5 12.5l4.5 4.5L19 7.5",
   close: "M6 6l12 12M18 6L6 18",
+  plus: "M12 5v14M5 12h14",
   up: "M12 19V5M6 11l6-6 6 6",
   down: "M12 5v14M6 13l6 6 6-6",
   back: "M19 12H5M11 6l-6 6 6 6",

@@ -50,11 +50,13 @@ interface LinesProps<Point> {
   /** A null leaves a gap in the line. */
   series: { title: string; value(point: Point): number | null }[];
   unit?: string;
+  /** The last point includes today. It is drawn faintly, or it would look like a fall. */
+  isOngoing: boolean;
 }
 
 const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [200, 10, 176, 46, 10];
 
-export function LinePlot<Point>({ label, points, when, series, unit = "" }: LinesProps<Point>) {
+export function LinePlot<Point>({ label, points, when, series, unit = "", isOngoing }: LinesProps<Point>) {
   const [box, width] = useWidth();
   const [pointed, setPointed] = useState<number>();
   const levels = ticks(Math.max(0, ...series.flatMap(({ value }) => points.map((point) => value(point) ?? 0))));
@@ -76,7 +78,12 @@ export function LinePlot<Point>({ label, points, when, series, unit = "" }: Line
             {title} {point && <b>{said(value(point))}</b>}
           </span>
         ))}
-        {point && <b>{when.show(point)}</b>}
+        {point && (
+          <b>
+            {when.show(point)}
+            {isOngoing && point === points.at(-1) && ", so far"}
+          </b>
+        )}
       </div>
       <svg
         height={HEIGHT}
@@ -106,7 +113,10 @@ export function LinePlot<Point>({ label, points, when, series, unit = "" }: Line
         )}
         {point && <line class="zero" x1={x(pointed ?? 0)} x2={x(pointed ?? 0)} y1={TOP} y2={BOTTOM} />}
         {series.map(({ title, value }, at) => (
-          <path key={title} class={`series-${at}`} d={path(points.map(value))} />
+          <g key={title} class={`series-${at}`}>
+            {isOngoing && <path class="ongoing" d={path(points.map(value))} />}
+            <path d={path(points.slice(0, isOngoing ? -1 : undefined).map(value))} />
+          </g>
         ))}
       </svg>
       <details>

@@ -9,15 +9,19 @@ from msgspec.structs import replace
 
 from easefit.errors import invalid_field
 from easefit.fit.garment import ProductFit
+from easefit.service.catalogue import remapping
 from easefit.storage import catalog
 from easefit.storage.catalog import GarmentId, ProductId, StoredProduct, Uncharted
 
 
 class BulkChange(ProductFit, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A field that is left out stays, and null clears it. No import undoes a change or a removal."""
+    """A field that is left out stays, and null clears it. No import undoes a change or a removal.
+
+    `follow_rules` drops a garment that was named or set by hand, for the one that the rules give.
+    """
 
     products: Annotated[list[ProductId], Meta(min_length=1, max_length=500)]
-    action: Literal["change", "remove", "restore"] = "change"
+    action: Literal["change", "remove", "restore", "follow_rules"] = "change"
     garment: GarmentId | None = None
 
 
@@ -34,11 +38,16 @@ def apply(store: str, request: BulkChange, sent: Collection[str]) -> BulkResult:
         raise invalid_field("garment", "give a garment, or remove the products.")
     mapped = catalog.get_products(store, request.products)
     others = catalog.get_uncharted(store, set(request.products) - mapped.keys())
-    if request.action == "change":
-        changed, known = _change(store, request, fields, mapped, others)
-    else:
-        changed = _remove(store, mapped, others) if request.action == "remove" else _restore(store, others)
-        known = mapped.keys() | others.keys()
+    known = mapped.keys() | others.keys()
+    match request.action:
+        case "change":
+            changed, known = _change(store, request, fields, mapped, others)
+        case "remove":
+            changed = _remove(store, mapped, others)
+        case "restore":
+            changed = _restore(store, others)
+        case "follow_rules":
+            changed = remapping.hand_back(store, mapped)
     return BulkResult(changed, [name for name in request.products if name not in known])
 
 

@@ -29,7 +29,7 @@ from easefit.service.catalogue.rules import Chooser
 from easefit.service.ids import require_reachable
 from easefit.storage import catalog, listings, uploads
 from easefit.storage.catalog import GarmentId, GarmentVersion, NamedProduct, Unmapped
-from easefit.storage.uploads import UploadId, UploadReceipt
+from easefit.storage.uploads import PiecesLeft, UploadId, UploadReceipt
 
 MAX_CHARTS, MAX_PRODUCTS = 25, 1000
 _MOST_NAMED = 20
@@ -49,6 +49,7 @@ class ImportRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
         list[GarmentId], Meta(max_length=MAX_PRODUCTS, description="In a dry run, earlier batches' garments.")
     ] = []
     upload: UploadId | None = None
+    pieces_left: PiecesLeft = 0
 
 
 class ImportedChart(msgspec.Struct, frozen=True):
@@ -156,14 +157,15 @@ def run_import(store: str, request: ImportRequest, updated: int = 0) -> ImportRe
         file.next,
     )
     if request.upload and request.product_file and not request.dry_run:
-        _keep_receipt(store, request.upload, request.product_file, result)
+        receipt = _receipt(request.upload, request.product_file, result)
+        uploads.add_part(store, request.pieces_left, request.product_file.start or 0, receipt)
     return result
 
 
-def _keep_receipt(store: str, upload: str, file: ProductFile, result: ImportResult) -> None:
+def _receipt(upload: str, file: ProductFile, result: ImportResult) -> UploadReceipt:
     counts = {str(change): count for change, count in result.products.items()}
     counts |= {"unmapped": result.unmapped, "kept": result.kept, "removed": result.removed}
-    receipt = UploadReceipt(
+    return UploadReceipt(
         id=upload,
         kind="products",
         file=file.file,
@@ -171,7 +173,6 @@ def _keep_receipt(store: str, upload: str, file: ProductFile, result: ImportResu
         counts=counts,
         notes=result.notes,
     )
-    uploads.add_part(store, file.start or 0, receipt)
 
 
 def read_file(

@@ -47,20 +47,18 @@ def import_products(
             continue
         before, old = held.get(name), held_listings.get(name, StoredListing(Listing()))
         listing, source = _joined(old.listing, one.listing), old.source
-        about = {"type": listing.type[:_MOST_SEARCHED], "vendor": listing.vendor[:_MOST_SEARCHED]}
         if garment := one.garment or (before and before.garment):
             product = replace(one, garment=garment, source=one.source if one.garment else old.source)
             after, source = _merged(before, product, old.source, options)
-            after = replace(after, **about)
+            after = replace(after, type=listing.type[:_MOST_SEARCHED], vendor=listing.vendor[:_MOST_SEARCHED])
             counts[change_of(before and before.named(), after.named())] += 1
             if after != before:
                 changed.append(after)
             if any(getattr(after, field) != getattr(product, field) for field in products.given(product)):
                 kept.append(name)
         else:
-            unmapped.append(one)
-            entry = Uncharted(id=name, title=one.title, url=one.url, group=group_of(name, listing))
-            if (entry := replace(entry, **about)) != others.get(name):
+            unmapped.append(replace(one, listing=listing))
+            if (entry := uncharted_of(name, one.title, one.url, listing)) != others.get(name):
                 uncharted.append(entry)
         if (new := StoredListing(listing, source, max(options.updated, old.updated))) != old:
             new_listings[name] = new
@@ -70,6 +68,11 @@ def import_products(
         catalog.put_uncharted(store, uncharted)
         catalog.delete_uncharted(store, (product.id for product in changed if product.id in others))
     return Imported(counts, kept, unmapped, len(removed))
+
+
+def uncharted_of(name: str, title: str, url: str, listing: Listing) -> Uncharted:
+    type, vendor = listing.type[:_MOST_SEARCHED], listing.vendor[:_MOST_SEARCHED]
+    return Uncharted(id=name, title=title, url=url, type=type, vendor=vendor, group=group_of(name, listing))
 
 
 def _merged(

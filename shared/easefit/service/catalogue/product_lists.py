@@ -97,7 +97,7 @@ def _chart_of(row: Listed, sources: ChartSources) -> tuple[str, Source] | None:
         return garment, "named" if row.chart else "tag"
     if row.description and (own := sources.described.garment_of(row.product, row.listing, row.description)):
         return own, "description"
-    return sources.chooser.choose(row.listing)
+    return None if row.keeps_chart else sources.chooser.choose(row.listing)
 
 
 def unmapped_groups(products: Iterable[ListedProduct]) -> list[Unmapped]:

@@ -94,6 +94,7 @@ class FeedbackFile:
     events: list[Event]
     places: list[Place]  # of each event
     notes: list[str]
+    dates: DateOrder | None = None
 
     def located(self, faults: list[Fault], start: int = 0) -> Faults:
         """The faults of a batch that began at event `start`, by their cells."""
@@ -157,7 +158,7 @@ def read_feedback(
     if others:
         quoted = ", ".join(f'"{text}"' for text, _ in others.most_common(_MOST_QUOTED))
         notes.append(f"{name}: these reasons are taken as not about size: {quoted}")
-    return FeedbackFile(name, events, places, notes)
+    return FeedbackFile(name, events, places, notes, dates)
 
 
 def _by_sku(record: Record) -> Record:

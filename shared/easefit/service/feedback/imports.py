@@ -15,7 +15,7 @@ from easefit.service.feedback.events import MAX_EVENTS, Receipt
 from easefit.service.feedback.files import feedback_records, read_feedback
 from easefit.storage import uploads
 from easefit.storage.stores import Store
-from easefit.storage.uploads import UploadId, UploadReceipt
+from easefit.storage.uploads import PiecesLeft, UploadId, UploadReceipt
 
 MAX_ROWS = 20_000  # every request reads the whole file
 
@@ -29,6 +29,7 @@ class FeedbackImport(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     start: Annotated[int, Meta(ge=0, le=MAX_ROWS)] = 0
     dry_run: bool = False
     upload: UploadId | None = None
+    pieces_left: PiecesLeft = 0
 
 
 class ImportReceipt(Receipt, frozen=True, kw_only=True):
@@ -37,6 +38,7 @@ class ImportReceipt(Receipt, frozen=True, kw_only=True):
     events: int
     next: int | None
     notes: list[str]
+    dates: Annotated[DateOrder | None, Meta(description="As given or worked out, for a later piece.")]
 
 
 class Headings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,6 +50,7 @@ class NeededColumns(msgspec.Struct, frozen=True):
 
     keep: list[int]
     customer: list[int]
+    order: int
 
 
 def needed_columns(request: Headings) -> NeededColumns:
@@ -56,7 +59,8 @@ def needed_columns(request: Headings) -> NeededColumns:
     csv.writer(text).writerow(request.headings)
     positions = feedback_records(io.BytesIO(text.getvalue().encode()), "The file").positions
     places = {column: position - 1 for column, position in positions.items() if column != "billing"}
-    return NeededColumns(sorted(set(places.values())), [places["customer"]] if "customer" in places else [])
+    customer = [places["customer"]] if "customer" in places else []
+    return NeededColumns(sorted(set(places.values())), customer, places["order"])
 
 
 def import_feedback(store: Store, request: FeedbackImport) -> ImportReceipt:
@@ -84,5 +88,7 @@ def import_feedback(store: Store, request: FeedbackImport) -> ImportReceipt:
             unknown_products=receipt.unknown_products,
             unknown_sizes=receipt.unknown_sizes,
         )
-        uploads.add_part(store.id, start, kept)
-    return ImportReceipt(**asdict(receipt), events=len(file.events), next=following, notes=file.notes)
+        uploads.add_part(store.id, request.pieces_left, start, kept)
+    return ImportReceipt(
+        **asdict(receipt), events=len(file.events), next=following, notes=file.notes, dates=file.dates
+    )
