@@ -1,10 +1,14 @@
 import itertools
 import json
+import os
 import time
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# As in the template, and before NumPy loads. On a busy machine its threads make a fit three times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from easefit.cli.main import main
 from tests import caches
@@ -31,6 +35,7 @@ def stack(tmp_path_factory):
 
     data = tmp_path_factory.mktemp("stack")
     with EmulatedStack(data) as running:
+        running.skip_the_socket()
         yield running
 
 

@@ -9,12 +9,14 @@ from datetime import UTC, datetime
 from threading import Lock
 from urllib.parse import quote_plus, unquote
 
+from botocore.awsrequest import AWSResponse
 from moto.core.base_backend import BackendDict
 from moto.core.config import default_user_config
 from moto.core.model_instances import reset_model_data
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.s3.models import s3_backends
-from werkzeug import Response
+from urllib3 import HTTPResponse
+from werkzeug import Request, Response
 
 from easefit.home import HOME
 from easefit.local.buckets import InMemoryRequest, s3_reply
@@ -37,6 +39,7 @@ class EmulatedStack(LocalStack):
     def _start_services(self):
         self.callback(BackendDict.reset)
         self._moto = DomainDispatcherApplication(create_backend_app)
+        self._dynamodb = create_backend_app("dynamodb")  # the dispatcher lists moto's folders at each call
         self._watchers = {event["Bucket"]: function for function, event in self.template.events("S3")}
         self._tables_lock = Lock()  # moto checks a condition and then writes, so it takes one call at a time
         _point_clients_at(self.enter_context(Server(0, self._answer_as_aws)))
@@ -55,9 +58,24 @@ class EmulatedStack(LocalStack):
             return self._invoke(request)
         if not request.headers.get("x-amz-target", "").startswith("DynamoDB"):
             return Response.from_app(self._moto, request.environ, buffered=True)
+        return self._answer_as_dynamodb(request)
+
+    def _answer_as_dynamodb(self, request):
         environ = request.environ | {"wsgi.input": io.BytesIO(request.get_data())}
         with self._tables_lock:
-            return Response.from_app(self._moto, environ, buffered=True)
+            return Response.from_app(self._dynamodb, environ, buffered=True)
+
+    def skip_the_socket(self):
+        """DynamoDB then answers in the caller's thread. That is quicker, but spoils a function's timing."""
+
+        def answer(request, **_):
+            headers = {name: v.decode() if isinstance(v, bytes) else v for name, v in request.headers.items()}
+            sent = Request.from_values(method="POST", headers=headers, data=request.body)
+            reply = self._answer_as_dynamodb(sent)
+            body = HTTPResponse(io.BytesIO(reply.get_data()), preload_content=False)
+            return AWSResponse(request.url, reply.status_code, dict(reply.headers), body)
+
+        client("dynamodb").meta.events.register("before-send", answer)
 
     def _invoke(self, request):
         function = unquote(request.path.split("/")[-2]).rpartition(":")[2]
