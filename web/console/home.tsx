@@ -56,7 +56,7 @@ function steps({ store, charts }: Shop, { mapped = 0, unmapped = 0 }: Totals, pr
     {
       title: "Advise your first shopper",
       todo: "Nothing to do here. You can be the first: choose “Find my size” in your shop.",
-      done: progress.first_advised && `Your first shopper was advised on ${day(progress.first_advised)}.`,
+      done: progress.first_advised && `Advised on ${day(progress.first_advised)}.`,
     },
     {
       title: "Send your orders and returns",

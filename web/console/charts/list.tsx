@@ -4,7 +4,7 @@ import { chartName, type LiveChart, nameOf, type Shop, useGet } from "../api.ts"
 import { link, route, setQuery } from "../route.ts";
 import { state } from "../state.ts";
 import { Text } from "../ui/controls.tsx";
-import { Badge, Callout, Empty, Page } from "../ui/layout.tsx";
+import { Badge, Callout, Empty, Page, Problem } from "../ui/layout.tsx";
 import { type Column, Table, timeColumn } from "../ui/table.tsx";
 import { count, sentenceCase } from "../words.ts";
 
@@ -25,7 +25,8 @@ const statusOf = ({ id, pinned, learned }: LiveChart) =>
 
 export function ChartsPage(shop: Shop) {
   const { q = "" } = route().query;
-  const uses = useGet("/v1/catalogue", { query: { limit: 0 } }).value?.garments;
+  const catalogue = useGet("/v1/catalogue", { query: { limit: 0 } });
+  const uses = catalogue.value?.garments;
   const rows = shop.charts.filter(({ id, garment }) =>
     `${id} ${garment.name ?? ""}`.toLowerCase().includes(q.trim().toLowerCase()),
   );
@@ -75,6 +76,7 @@ export function ChartsPage(shop: Shop) {
           You have a new chart that is not published yet.
         </Callout>
       )}
+      <Problem error={catalogue.error} retry={catalogue.retry} />
       <div class="card">
         {shop.charts.length ? (
           <>

@@ -48,7 +48,7 @@ export function Plots({ results }: { results: Results }) {
   ];
   const step = (label: string, name: Count, of: Count, what: string) => (
     <Stat label={label} value={count(totals[name])}>
-      {rate(totals[name], totals[of])} of {what}
+      {totals[name] <= totals[of] && `${rate(totals[name], totals[of])} of ${what}`}
     </Stat>
   );
   return (
