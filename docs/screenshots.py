@@ -48,7 +48,7 @@ def tour(page: Page, console: str) -> None:
 
     for name, path, height in (
         ("results", "results", 1180),
-        ("fit", "fit", 1090),
+        ("fit", "fit", 1230),
         ("products", "products?status=unmapped", 800),
         ("chart", "chart/blouses", 760),
     ):

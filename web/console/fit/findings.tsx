@@ -61,7 +61,7 @@ export function evidence(counts: Schema["Counts"] = {}, complaints: Record<strin
     `${count(counts.kept)} kept`,
     ...reasons.map((name) => `${count(counts[name])} ${spoken(name)}`),
     counts.chose && `${count(counts.chose)} kept of several sizes`,
-    counts.other && `${count(counts.other)} returned for other reasons`,
+    counts.other && counted(counts.other, "other return"),
     counts.waiting && `${count(counts.waiting)} too recent`,
     counts.try_ons && counted(counts.try_ons, "try-on"),
     worst && `most often the ${spoken(worst[0])}`,
