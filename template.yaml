@@ -31,7 +31,7 @@ Conditions:
 
 Globals:
   Function:
-    Runtime: python3.13
+    Runtime: python3.14
     Architectures: [x86_64] # onnxruntime aborts on arm64 Lambda, which hides the processor's details
     Handler: handler.handler
     MemorySize: 1024
