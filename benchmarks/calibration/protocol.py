@@ -4,12 +4,11 @@ python -m benchmarks.calibration.protocol DATA
 """
 
 import argparse
-import dataclasses
 from collections import defaultdict
+from copy import replace
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 
 from benchmarks.calibration.wearers import draw, read_women, try_on
 from easefit.calibration.evaluation import evaluate
@@ -31,7 +30,7 @@ def repeat(garment: Garment, folder: Path, repeats: int) -> dict[str, list[list[
         test = try_on(draw(women, order[:TESTED], random), garment, random)
         pilots = {n: try_on(draw(women, order[TESTED:][:n], random), garment, random) for n in PILOTS}
         pilot = pilots[PAPERS_PILOT]
-        shuffled = dataclasses.replace(pilot, satisfaction=random.permutation(pilot.satisfaction))
+        shuffled = replace(pilot, satisfaction=random.permutation(pilot.satisfaction))
         continuous = replace(garment, profile=None, temperature=None)
         profiles = {}
         for form, start in (("published", garment), ("default profile", continuous)):

@@ -8,20 +8,19 @@ ridge regressions, in turn and on one thread each. Both sides start from rows th
 
 import argparse
 import csv
-import dataclasses
 import re
 import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from copy import replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -83,7 +82,7 @@ def name_sizes(catalogue: Catalogue, file: FeedbackFile) -> None:
         ("After all", earlier, ANSWERS),
         ("No body anywhere", earlier, ()),
     ):
-        told = dataclasses.replace(file, events=[with_only(event, answers) for event in orders + later])
+        told = replace(file, events=[with_only(event, answers) for event in orders + later])
         found = score(replay(catalogue.garments, catalogue.products, told, START, Settings()))
         assert found.easefit
         table.append(row(name, found.easefit, found.charts))

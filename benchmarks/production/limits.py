@@ -34,7 +34,7 @@ from tests.shop import PARTICIPANT, Shop
 CAP = 1024 * 2**20
 ALLOWANCE = 100
 ASKING = {"product": "jacket-a", "body": PARTICIPANT}
-Trial = tuple[str, int, Callable[[int], str]]
+type Trial = tuple[str, int, Callable[[int], str]]
 
 
 def post(shop: Shop, path: str, body: object, method: str = "POST") -> str:

@@ -26,8 +26,8 @@ BUST_LIMIT, WAIST_LIMIT, SHOULDER_LIMIT, HEIGHT_LIMIT = (
 
 # The point, the garment's figure, the ideal ease, boundaries, weights, and whether it is a girth.
 # CPython unpacks a plain tuple faster than a named one.
-Cell = tuple[str, float, float, list[float], list[float], bool]
-Size = tuple[str, list[Cell]]
+type Cell = tuple[str, float, float, list[float], list[float], bool]
+type Size = tuple[str, list[Cell]]
 
 
 def prepare(garment: dict[str, Any]) -> list[Size]:
@@ -85,7 +85,7 @@ def slacks(cells: list[Cell], body: dict[str, float]) -> list[float]:
 
 
 def labels(slack: list[float]) -> list[int]:
-    return list(map(bisect_right, LABEL_BOUNDS, slack))
+    return list(map(bisect_right, LABEL_BOUNDS, slack, strict=True))
 
 
 def wearable(slack: list[float]) -> bool:

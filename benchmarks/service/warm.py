@@ -20,7 +20,7 @@ def same(ours: Any, theirs: Any) -> bool:
     if isinstance(ours, list):
         by_name = lambda one: one if isinstance(one, str) else one.get("product") or one["position"]  # noqa: E731
         return len(ours) == len(theirs) and all(
-            map(same, sorted(ours, key=by_name), sorted(theirs, key=by_name))
+            map(same, sorted(ours, key=by_name), sorted(theirs, key=by_name), strict=True)
         )
     return math.isclose(ours, theirs, abs_tol=0.0015) if isinstance(ours, float) else bool(ours == theirs)
 

@@ -1,13 +1,10 @@
 """JSON into a model, with errors that name the field."""
 
 import re
-from typing import TypeVar
 
 import msgspec
 
 from easefit.errors import InputError
-
-T = TypeVar("T")
 
 # msgspec's messages, in a shop's words. Any other is passed on as it is.
 _PLAINLY = {
@@ -30,7 +27,7 @@ _PLAINLY = {
 }
 
 
-def decode_json(text: str | bytes, decoder: msgspec.json.Decoder[T]) -> T:
+def decode_json[T](text: str | bytes, decoder: msgspec.json.Decoder[T]) -> T:
     try:
         return decoder.decode(text)
     except msgspec.ValidationError as error:
@@ -47,7 +44,7 @@ def decode_json(text: str | bytes, decoder: msgspec.json.Decoder[T]) -> T:
         ) from None
 
 
-def convert(value: object, model: type[T], name: str | None = None) -> T:
+def convert[T](value: object, model: type[T], name: str | None = None) -> T:
     """Text is taken for a number where the model wants one. `name` is the field of a lone value."""
     try:
         return msgspec.convert(value, model, strict=False)

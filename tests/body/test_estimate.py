@@ -132,7 +132,7 @@ def reading_of(body, surer):
     at, state = [INDEX[name] for name in GIRTHS], estimate(body).state
     cm, covariance = np.exp(state.mean[at]), state.covariance[np.ix_(at, at)]
     sd = np.sqrt(np.diag(covariance))
-    measurements = dict(zip(GIRTHS, map(Measured, cm, cm * sd / surer), strict=True))
+    measurements = dict(zip(GIRTHS, map(Measured, cm, cm * sd / surer, strict=True), strict=True))
     return replace(READING, measurements=measurements, correlation=(covariance / np.outer(sd, sd)).tolist())
 
 

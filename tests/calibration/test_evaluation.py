@@ -1,8 +1,7 @@
-import dataclasses
+from copy import replace
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from easefit.calibration.evaluation import evaluate
 from easefit.calibration.heuristics import heuristics
@@ -66,7 +65,7 @@ def test_intervals_are_as_wide_as_the_number_of_participants_makes_them():
 def test_a_participant_who_said_nothing_is_not_counted():
     trials = trials_of(10)
     silent = trials.participant == 0
-    quiet = dataclasses.replace(
+    quiet = replace(
         trials,
         satisfaction=np.where(silent, np.nan, trials.satisfaction),
         preferred=trials.preferred & ~silent,

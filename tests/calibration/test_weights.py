@@ -1,8 +1,7 @@
-import dataclasses
+from copy import replace
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from easefit.calibration.boundaries import check_boundaries, with_proposed
 from easefit.calibration.design import design_of, ideal_position, penalty
@@ -78,7 +77,7 @@ def test_a_participants_own_ratings_never_reach_the_weights_that_score_them():
     trials = trials_of(6)
     flipped = np.where(trials.participant == 0, 6 - trials.satisfaction, trials.satisfaction)
     one, other = (
-        fit_weights(JACKET, dataclasses.replace(trials, satisfaction=s), first_size=False)
+        fit_weights(JACKET, replace(trials, satisfaction=s), first_size=False)
         for s in (trials.satisfaction, flipped)
     )
     assert other.held_out[0] == pytest.approx(-one.held_out[0])
@@ -96,23 +95,21 @@ def test_favouring_the_first_size_puts_it_right_more_often():
 
 def test_shuffled_ratings_give_nothing():
     trials = trials_of(60)
-    shuffled = dataclasses.replace(
-        trials, satisfaction=np.random.default_rng(0).permutation(trials.satisfaction)
-    )
+    shuffled = replace(trials, satisfaction=np.random.default_rng(0).permutation(trials.satisfaction))
     assert abs(fit_weights(JACKET, shuffled).held_out.mean()) < 0.12
 
 
 def test_ratings_that_are_all_alike_are_refused():
     trials = trials_of(5)
     with pytest.raises(InputError, match="two sizes differently"):
-        fit_weights(JACKET, dataclasses.replace(trials, satisfaction=trials.satisfaction * 0 + 3))
+        fit_weights(JACKET, replace(trials, satisfaction=trials.satisfaction * 0 + 3))
 
 
 @pytest.mark.parametrize("truth", [1.5, 9.0])
 def test_the_temperature_is_the_one_that_choices_were_drawn_with(truth):
     pattern, trials = make_pattern(JACKET), trials_of(400)
     drawn = chances(trials.scored(pattern).cost, truth).cumsum(axis=0) > np.random.default_rng(0).random(400)
-    chose = dataclasses.replace(trials, preferred=trials.size == drawn.argmax(axis=0)[trials.participant])
+    chose = replace(trials, preferred=trials.size == drawn.argmax(axis=0)[trials.participant])
     assert fit_temperature(pattern, chose) == pytest.approx(truth, rel=0.25)
 
 

@@ -42,7 +42,7 @@ def within(old, new):
     if isinstance(old, dict):
         return isinstance(new, dict) and all(key in new and within(old[key], new[key]) for key in old)
     if isinstance(old, list):
-        return len(old) == len(new) and all(map(within, old, new))
+        return len(old) == len(new) and all(map(within, old, new, strict=True))
     return old == new
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from easefit.body.measurements import REGISTRY, Floats, Sex
 
-Survey = dict[str, Floats]
+type Survey = dict[str, Floats]
 NAMES = ("nhanes", "ansur2", "ansur1988")
 
 _RENAMED = {column: name for name, entry in REGISTRY.items() for column in entry.survey_columns}

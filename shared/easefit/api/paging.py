@@ -1,12 +1,10 @@
 """Lists, a page at a time."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
-
-T = TypeVar("T")
 
 _PAGE_BYTES = 2_000_000  # Lambda answers with at most 6 MB, after escaping
 
@@ -16,12 +14,12 @@ class PageQuery(msgspec.Struct, frozen=True, kw_only=True):
     limit: Annotated[int, Meta(ge=1, le=1000)] = 100
 
 
-class Page(msgspec.Struct, Generic[T], frozen=True):
+class Page[T](msgspec.Struct, frozen=True):
     items: list[T]
     next: str | None
 
 
-def page(rows: Iterator[T], limit: int, cursor: Callable[[T], str]) -> Page[T]:
+def page[T](rows: Iterator[T], limit: int, cursor: Callable[[T], str]) -> Page[T]:
     items: list[T] = []
     size = 0
     for row in rows:

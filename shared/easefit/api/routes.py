@@ -8,7 +8,7 @@ import base64
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -21,8 +21,7 @@ from easefit.service.telemetry import count, log_failure
 from easefit.storage.clients import is_transient
 from easefit.storage.stores import Store
 
-Event = dict[str, Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+type Event = dict[str, Any]
 
 LAMBDA_PAYLOAD = 6 * 2**20  # of an event, and of a reply
 SMALL_BODY = 128_000
@@ -94,7 +93,7 @@ class Api:
         self._cache_stores = cache_stores
         self.routes: dict[str, Route] = {}
 
-    def route(
+    def route[Function: Callable[..., Any]](
         self, key: str, access: Access, *statuses: int, limit: int = SMALL_BODY
     ) -> Callable[[Function], Function]:
         def register(function: Function) -> Function:

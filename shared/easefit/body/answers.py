@@ -13,9 +13,9 @@ from easefit.errors import InputError, invalid_field
 
 Text = Annotated[str, msgspec.Meta(max_length=32)]
 # A bare number is cm or kg. Text may name its unit: 33.5in, 5'6", 130lb.
-Quantity = float | Text
+Quantity = float | Text  # as a `type` statement, it would nest a second anyOf in each field's schema
 # For each owned garment that fits, the range of bodies that its size is cut for. An open end is infinite.
-Owned = tuple[dict[str, tuple[float, float]], ...]
+type Owned = tuple[dict[str, tuple[float, float]], ...]
 Belly = Literal["flat", "average", "round"]
 HipShape = Literal["narrow", "average", "wide"]
 

@@ -26,7 +26,7 @@ class Bra(NamedTuple):
     band: int  # the European number, which is the underbust in cm
     cup: int
 
-    def is_sister_of(self, other: "Bra") -> bool:
+    def is_sister_of(self, other: Bra) -> bool:
         """One band wider and one cup smaller holds the same, and so does the reverse."""
         return abs(self.cup - other.cup) == 1 and self.band - other.band == BAND_STEP * (other.cup - self.cup)
 

@@ -5,15 +5,15 @@ REGISTRY. The words by which charts and return reasons name a measurement are in
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 Sex = Literal["female", "male"]
 Shape = Literal["hourglass", "pear", "inverted_triangle", "rectangle", "round"]
-Range = tuple[float, float]
+type Range = tuple[float, float]
 Style = Literal["bodice", "womens_jacket", "jacket", "coat", "bottom", "any"]
 
 SEXES: tuple[Sex, Sex] = ("female", "male")

@@ -10,7 +10,7 @@ from easefit.fit.garment import Point
 from easefit.fit.pattern import Indices, Pattern
 from easefit.fit.scorer import Scores, score
 
-Flags = NDArray[np.bool_]
+type Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,9 @@
 """The fit paper's calibration (section 4.1.2): the weights, checked by leaving each participant out."""
 
-import dataclasses
+from copy import replace
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from easefit.body.measurements import Floats
 from easefit.calibration.design import as_profile, design_of
@@ -64,7 +63,7 @@ def fit_weights(garment: Garment, trials: Trials, *, first_size: bool = True) ->
     strain = trials.worn(trials.scored(pattern).strain)
     chosen = trials.worn(choices(trials, len(garment.sizes))) * np.isin(trials.participant, telling)
     if first_size:
-        picks = pairs_of(dataclasses.replace(trials, satisfaction=np.where(strain > 0, np.nan, chosen)))
+        picks = pairs_of(replace(trials, satisfaction=np.where(strain > 0, np.nan, chosen)))
         pairs = Pairs._make(np.concatenate(both) for both in zip(pairs, picks, strict=True))
     # The last fold leaves nobody out.
     weights = search(design, pairs, fold != np.arange(folds + 1)[:, None]) @ design.basis.T

@@ -1,9 +1,8 @@
 """Joins the facts of every table in a file into one list of sizes, and checks it."""
 
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
-
-import msgspec
 
 from easefit.charts.facts.fact import Fact
 from easefit.charts.facts.heights import complete_bands
@@ -18,8 +17,8 @@ from easefit.fit.garment import MAX_SIZES, Dimension, Garment, Span
 MAX_LABEL = 60
 MAX_ALIASES = 20
 
-Key = tuple[Kind, Dimension]
-Facts = dict[Key, Fact]
+type Key = tuple[Kind, Dimension]
+type Facts = dict[Key, Fact]
 
 HEIGHT: Key = ("body", "height")
 
@@ -64,7 +63,7 @@ def assemble(facts: list[Fact], lengths: list[Fact], name: str, notes: list[str]
     columns = _columns(_with_heights(rows, name, notes), garment.sizes, name, notes)
     for (kind, point), column in columns.items():
         (garment.body if kind == "body" else garment.garment)[point] = [_span(fact) for fact in column]
-    garment = msgspec.structs.replace(garment, category=style.category, sex=style.sex)
+    garment = replace(garment, category=style.category, sex=style.sex)
     try:
         check_grading(garment)
     except GradingError as error:

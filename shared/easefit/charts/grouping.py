@@ -5,7 +5,7 @@ from easefit.charts.parts import Part
 from easefit.fit.checks import TRUNK
 from easefit.size_names import parse_size
 
-Key = tuple[str, str, float, str, str]
+type Key = tuple[str, str, float, str, str]
 
 
 def group_parts(parts: list[Part]) -> list[list[Part]]:

@@ -1,10 +1,9 @@
 """Reads a shop's size charts into garments."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
-
-import msgspec
 
 from easefit.charts.assembly import MAX_ALIASES, MAX_LABEL, assemble
 from easefit.charts.facts.heights import mentions_band, name_by_band
@@ -131,7 +130,7 @@ def _styled(garment: Garment, options: ChartOptions, before: Garment | None) -> 
     silent = [part for part in _STYLE if getattr(garment, part) == getattr(_BLANK, part)]
     style = {part: getattr(before or _BLANK, part) for part in silent}
     style |= {part: value for part in _STYLE if (value := getattr(options, part)) is not None}
-    return msgspec.structs.replace(garment, **style)
+    return replace(garment, **style)
 
 
 def _charts(tables: list[Table], name: str, options: ChartOptions) -> Iterator[FoundChart]:
@@ -200,7 +199,7 @@ def _of_names(part: Part, style: Garment) -> Garment | None:
         return None
     halves = sum(label.endswith((".5", ",5", "½")) for label in labels) > 1
     category = style.category or ("shoes" if halves else None)
-    garment = msgspec.structs.replace(style, sizes=list(dict.fromkeys(labels)), category=category)
+    garment = replace(style, sizes=list(dict.fromkeys(labels)), category=category)
     _add_aliases(garment, part)
     try:
         check_grading(garment)
@@ -231,9 +230,7 @@ def _with_cups(garment: Garment, tables: list[Table], name: str, notes: list[str
     notes.append(f"{name}: each band was taken to come in cups {cups[0]} to {cups[-1]}, of the usual depths.")
     sizes = [band + cup for band in garment.sizes for cup in cups]
     underbusts = [each for each in garment.body["underbust"] for _ in cups]
-    return msgspec.structs.replace(
-        garment, sizes=sizes, body={"underbust": underbusts}, aliases={}, category="bra"
-    )
+    return replace(garment, sizes=sizes, body={"underbust": underbusts}, aliases={}, category="bra")
 
 
 def _with_cut(
@@ -244,10 +241,10 @@ def _with_cut(
     note = "{0}: the {1} was taken to be {2}, from the title; --{1} overrides it."
     if cut and cut != garment.cut and given.cut is None:
         notes.insert(0, note.format(name, "cut", cut))
-        garment = msgspec.structs.replace(garment, cut=cut)
+        garment = replace(garment, cut=cut)
     if stretch and given.stretch is None:
         notes.insert(0, note.format(name, "stretch", f"{stretch:g}%"))
-        garment = msgspec.structs.replace(garment, stretch=stretch)
+        garment = replace(garment, stretch=stretch)
     return garment
 
 
@@ -285,15 +282,11 @@ def _lines(part: Part, table: int) -> Iterator[Line]:
         meaning, fact = series.heading, facts.get(id(series.cells))
         line = _located(series, block, table)
         if labelled and series.cells is labelled.names.cells:
-            yield msgspec.structs.replace(
-                line, role="sizes", region=next(iter(meaning.regions), None) or None
-            )
+            yield replace(line, role="sizes", region=next(iter(meaning.regions), None) or None)
         elif meaning.role == "size":
-            yield msgspec.structs.replace(
-                line, role="alias", region=next(iter(meaning.regions), None) or None
-            )
+            yield replace(line, role="alias", region=next(iter(meaning.regions), None) or None)
         elif fact:
-            yield msgspec.structs.replace(
+            yield replace(
                 line,
                 role="measurement",
                 measurement=fact.point,
@@ -302,7 +295,7 @@ def _lines(part: Part, table: int) -> Iterator[Line]:
                 half=fact.doubled,
             )
         elif meaning.point and part.fault:
-            yield msgspec.structs.replace(
+            yield replace(
                 line, role="measurement", measurement=meaning.point, kind=meaning.kind, unit=meaning.unit
             )
         else:

@@ -9,7 +9,7 @@ from easefit.cli.pages import add_section, add_table, new_page, reliability_plot
 from easefit.cli.plots import COLOURS, GREY, Plot, add
 from easefit.service.backtest.scores import Backtest, Rival, Score
 
-Table = list[list[str]]
+type Table = list[list[str]]
 
 
 def show(found: Backtest, is_chosen: bool) -> None:

@@ -106,7 +106,7 @@ def _body(cells: Mapping[str, str], units: Mapping[str, str], folder: Path, worn
     return replace(body, photo=reading)
 
 
-def _outline(cells: Mapping[str, str], view: "View", folder: Path) -> "Outline | None":
+def _outline(cells: Mapping[str, str], view: View, folder: Path) -> Outline | None:
     from easefit.vision.refusals import MAX_BYTES
     from easefit.vision.views import read_view
 

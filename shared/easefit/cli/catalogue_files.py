@@ -133,7 +133,7 @@ def _warn_of_sizes(products: list[ListedProduct], garments: dict[str, Garment]) 
             warn(f"Products {which}: {len(names)}, such as {', '.join(names[:_MOST_NOTES])}.")
 
 
-def _read_rules(path: Path, charts: "_Charts", default: str | None) -> Rules:
+def _read_rules(path: Path, charts: _Charts, default: str | None) -> Rules:
     """A row that has only a chart is the default."""
     rules = []
     with path.open("rb") as file:

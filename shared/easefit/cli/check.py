@@ -75,7 +75,7 @@ def _attempt(step: Step, rehearsal: Rehearsal) -> bool:
     except InputError as error:
         cause, where = _diagnosis(error, step.function)
         _report("FAILED", step, f"{error.message} Likely cause: {cause} Look at {where}.")
-    except (KeyError, IndexError, TypeError):
+    except KeyError, IndexError, TypeError:
         cause, where = _WRONG_SERVER
         _report("FAILED", step, f"The answer is not as expected. Likely cause: {cause} Look at {where}.")
     else:

@@ -29,7 +29,7 @@ def add_key_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def store_client(arguments: argparse.Namespace) -> "Client":
+def store_client(arguments: argparse.Namespace) -> Client:
     if not (arguments.key and arguments.key.isascii() and arguments.key.isprintable()):
         raise InputError("usage", "--key: give the store's secret key, or set EASEFIT_KEY.")
     return Client(arguments.url, arguments.key)

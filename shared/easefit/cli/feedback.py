@@ -1,13 +1,12 @@
 """easefit feedback: a file of orders, returns and try-ons, in batches that fit the API."""
 
 import argparse
-import dataclasses
 from collections.abc import Iterator
+from copy import replace
 from pathlib import Path
 from typing import get_args
 
 import msgspec
-from msgspec.structs import replace
 from tqdm import tqdm
 
 from easefit.cli.client import Client, add_key_arguments, store_client
@@ -94,7 +93,7 @@ def _without_emails(file: FeedbackFile, key: str) -> FeedbackFile:
         else event
         for event in file.events
     ]
-    return dataclasses.replace(file, events=events)
+    return replace(file, events=events)
 
 
 def _send(client: Client, file: FeedbackFile, dry_run: bool) -> Iterator[Receipt]:

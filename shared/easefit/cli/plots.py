@@ -9,7 +9,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 GREY = "#767676"
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 380, 260, 48, 368, 10, 218
 
-Spot = tuple[float, float]
+type Spot = tuple[float, float]
 
 
 def add(parent: Element, tag: str, text: str = "", **attributes: object) -> Element:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from itertools import batched
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -78,10 +79,8 @@ def restore(client: Client, path: str, arguments: argparse.Namespace) -> None:
                 items = msgspec.json.Decoder().decode_lines(b"".join(lines))
             except msgspec.DecodeError as error:
                 raise InputError("invalid_json", f"{arguments.file} is not an export: {error}.") from None
-            for start in range(0, len(items), _RESTORE_ITEMS):
-                counts = client.send(
-                    "POST", f"{path}/restore", {"items": items[start : start + _RESTORE_ITEMS]}
-                )
+            for batch in batched(items, _RESTORE_ITEMS, strict=False):
+                counts = client.send("POST", f"{path}/restore", {"items": batch})
                 written, kept = written + counts["written"], kept + counts["kept"]
                 erased += counts["erased"]
     if not written + kept + erased:

@@ -38,7 +38,7 @@ def read_sheets(data: bytes, name: str, *, max_bytes: int, max_cells: int) -> li
                 rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
                 sheets.append(Sheet(about.name, rows, sheet.merged_cell_ranges or []))
         return sheets
-    except (FileError, KeyboardInterrupt, SystemExit):
+    except FileError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
         message = f"{name} is not an XLSX workbook that can be opened; save it again as XLSX or CSV."

@@ -158,7 +158,7 @@ def _size_fits(fitting: Fitting, verdicts: Verdicts, stocked: Collection[int]) -
     edges, sizes = label_edges(pattern.tolerances, fitting.figures.doubt), []
     for at in verdicts.order:
         words = [LABELS[label] for label in labels(edges, slacks[at])]
-        fits = map(PointFit, ease[at], ideal[at], error[at], segment[at], fit_score[at], words)
+        fits = map(PointFit, ease[at], ideal[at], error[at], segment[at], fit_score[at], words, strict=True)
         points = dict(zip(pattern.points, fits, strict=True))
         sizes.append(
             SizeFit(names[at], ofs[at], probability[at], closes[at], wearable[at], at in stocked, at, points)

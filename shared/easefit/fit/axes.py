@@ -57,7 +57,7 @@ class Axis:
     gauges: list[Gauge]
     larger_decides: bool = False  # the point that needs the largest size gets it, as for a child
     # A cup is the bust less a figure that depends on the band: (bands,).
-    band: "Axis | None" = None
+    band: Axis | None = None
     bases: list[float] = field(default_factory=list)
 
     point: Point = field(init=False)

@@ -1,6 +1,6 @@
 """Everything that is worked out for one shopper and one product before the sizes are judged."""
 
-from dataclasses import replace
+from copy import replace
 
 import msgspec
 import numpy as np
@@ -67,7 +67,7 @@ def fitting_for(pattern: Pattern, body: Body, tuning: Tuning, wearer: Wearer | N
         if error.field != "usual_size":
             raise
         try:  # a usual size that tells nothing of this garment need not stop her other answers from counting
-            fitting = _fitting(pattern, Wearer(msgspec.structs.replace(body, usual_size=None)), tuning)
+            fitting = _fitting(pattern, Wearer(replace(body, usual_size=None)), tuning)
         except InputError:
             raise error from None
         fitting.notices.append(Notice("usual_size_unused", "usual_size", error.message))

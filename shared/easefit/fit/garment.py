@@ -30,7 +30,7 @@ Label = Annotated[str, Meta(min_length=1, max_length=60)]
 Length = Annotated[float, Meta(ge=0, le=400)]
 Ease = Annotated[float, Meta(ge=-100, le=100)]
 Weight = Annotated[float, Meta(ge=0, le=1000)]
-Span = tuple[Length | None, Length | None]  # low and high; null is an open end
+type Span = tuple[Length | None, Length | None]  # low and high; null is an open end
 # One for each size. msgspec 0.23 crashes on a bounded float in a union with a tuple, so the checks bound it.
 Figures = Annotated[list[float | Span], Meta(max_length=MAX_SIZES)]
 
@@ -82,7 +82,7 @@ class ProductFit(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
     runs: Literal["small", "large"] | Annotated[float, Meta(ge=-3, le=3)] | None = None
 
     @property
-    def fit(self) -> "ProductFit | None":
+    def fit(self) -> ProductFit | None:
         """These fields alone, or None where the product is as its chart says."""
         own = ProductFit(cut=self.cut, stretch=self.stretch, runs=self.runs)
         return None if own == ProductFit() else own

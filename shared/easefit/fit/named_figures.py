@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from statistics import median
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -16,8 +15,6 @@ from easefit.fit.shoe_sizes import foot_for
 from easefit.fit.usual_ease import category_of
 from easefit.size_names import parse_size
 
-AnyChart = TypeVar("AnyChart", bound=Chart)
-
 # Our own reading of the trade: women are petite to 5'3" and tall from 5'9"; men to 5'7" and from 6'1".
 _REGULAR_HEIGHTS = {"female": (161.0, 174.0), "male": (171.0, 184.0)}
 _MANS_SMALLEST_CHEST = 88.0  # cm; a woman's chart starts lower
@@ -25,7 +22,7 @@ _NEWBORN = 0.08  # years
 _SUITS_EASE = (2, 22)  # cm by which a jacket exceeds the chest that names it
 
 
-def with_named_figures(chart: AnyChart) -> AnyChart:
+def with_named_figures[AnyChart: Chart](chart: AnyChart) -> AnyChart:
     figures = named_figures(chart)
     return replace(chart, body=chart.body | figures) if figures else chart
 

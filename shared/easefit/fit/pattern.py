@@ -19,9 +19,9 @@ from easefit.fit.limits import FADE, Limits, point_limits
 from easefit.fit.named_figures import has_lengths
 from easefit.size_names import parse_size
 
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
-Edges = tuple[tuple[float, ...], ...]  # four for each point
+type Indices = NDArray[np.intp]
+type Flags = NDArray[np.bool_]
+type Edges = tuple[tuple[float, ...], ...]  # four for each point
 
 # Segments are half-open, and 41.2 − 39.2 must fall where 40.0 − 38.0 does. Moving each boundary down by less
 # than any tape can show does what rounding the ease would.

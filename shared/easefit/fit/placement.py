@@ -2,7 +2,6 @@
 
 import math
 from functools import lru_cache
-from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -38,8 +37,6 @@ _ORDER_NOISE, _NOISE_A_STEP = 1.4, 0.4  # from one garment to the next; coarser 
 # With these, a body in the middle of a size of 4 cm has it at about 75%, as the paper found of measured ones.
 _TOLD_NOISE, _TOLD_NOISE_A_STEP = 1.0, 0.43
 LOGISTIC = 1.7  # a logistic curve whose scale is sd / 1.7 is the normal's, to 0.01
-
-FloatOrArray = TypeVar("FloatOrArray", float, Floats)
 
 
 class Placement(msgspec.Struct, frozen=True):
@@ -156,7 +153,7 @@ def _typical(pattern: Pattern, name: AxisName) -> Placement:
     return place(pattern, axes_of(pattern)[name], body, Wearer(body).figures(pattern))
 
 
-def own_spread(axis: Axis, doubt: FloatOrArray) -> FloatOrArray:
+def own_spread[FloatOrArray: (float, Floats)](axis: Axis, doubt: FloatOrArray) -> FloatOrArray:
     """The sd of the part of a shopper's size that her answers miss, and that is the same in every order."""
     spread: FloatOrArray = ((_DOUBT_COUNTS * doubt) ** 2 + (_TASTE * bust_scale(axis)) ** 2) ** 0.5
     return spread

@@ -83,7 +83,7 @@ def _fit_score(batch: SizeBatch, segment: NDArray[np.uint8], fit_error: Floats) 
 
 def labels(edges: Edges, slack: Sequence[float]) -> tuple[int, ...]:
     """Table 1's label for one size's slack at each point, as an index into LABELS."""
-    return tuple(map(bisect, edges, slack))
+    return tuple(map(bisect, edges, slack, strict=True))
 
 
 @lru_cache(maxsize=256)

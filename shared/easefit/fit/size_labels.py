@@ -87,7 +87,8 @@ def label_scale(pattern: Pattern, name: AxisName, sex: Sex) -> tuple[list[float]
     if sex == "female":
         is_labelled_so = _is_us_chart(garment, axis, labels, positions, slope)
     else:
-        is_labelled_so = axis.point in ("waist", "inseam") and abs(np.median(positions - labels * INCH)) <= 12
+        offset = float(np.median(positions - labels * INCH))
+        is_labelled_so = axis.point in ("waist", "inseam") and abs(offset) <= 12
     if not is_labelled_so:
         return None
     return (

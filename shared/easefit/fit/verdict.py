@@ -84,7 +84,8 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     outside = (error * has_say).any(axis=0)
     is_settled = ~(outside[first] | has_doubt[first]) & outside[second]
     is_close = (first != second) & wearable[second] & (probability[second] >= _RIVAL * probability[first])
-    outcomes = list(map(_outcome, fittings, wearable[first].tolist(), (is_close & ~is_settled).tolist()))
+    is_between = is_close & ~is_settled
+    outcomes = list(map(_outcome, fittings, wearable[first].tolist(), is_between.tolist(), strict=True))
     misfit, worn = error.sum(axis=0) / len(error), np.add.reduceat(wearable, starts).tolist()
     return Verdicts(
         starts.tolist(), slack, misfit, left, probability, wearable, worn, order.tolist(), outcomes, scores

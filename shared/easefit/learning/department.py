@@ -138,7 +138,8 @@ class Department:
         """For each row, how many rows of its chart and kind are the same person's, or the same body's."""
         keys = (who * len(self.step) + self.chart) * 2 + self.is_choice
         _, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        return counts[inverse]
+        repeats: Indices = counts[inverse]
+        return repeats
 
 
 def _usable(tables: list[NDArray[Any]]) -> tuple[NDArray[Any], Indices]:

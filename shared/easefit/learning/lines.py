@@ -1,14 +1,12 @@
 """All that is known of one order line or try-on, and how more news of it is taken in."""
 
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from easefit.fit.garment import AxisName, Point, ProductFit
 from easefit.learning.reasons import Reason
-
-T = TypeVar("T")
 
 # How well the shopper's body is known: not at all, from advice or an estimate, or by tape.
 UNKNOWN, ESTIMATED, MEASURED = range(3)
@@ -118,7 +116,7 @@ def without_body(line: Line) -> Line:
     return replace(line, sale=sale)
 
 
-def _either(first: T | None, second: T | None) -> T | None:
+def _either[T](first: T | None, second: T | None) -> T | None:
     return second if first is None else first
 
 

@@ -25,7 +25,7 @@ class Advised(NamedTuple):
     moved: dict[AxisName, float] = {}  # cm by which the store's clientele and the product moved her
 
     @classmethod
-    def of(cls, fitting: Fitting, size: int) -> "Advised":
+    def of(cls, fitting: Fitting, size: int) -> Advised:
         needs = fitting.needs
         moved = {name: cm for name, need in needs.items() if (cm := round(need.learned, 1))}
         return cls(size, False, next((round(need.reliance, 2) for need in needs.values()), 0), moved)

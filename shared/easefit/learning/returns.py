@@ -45,8 +45,7 @@ class Returns:
 
     def log_likelihood(self, room: Floats) -> Floats:
         """For each chart, summed over its habits."""
-        summed: Floats = np.logaddexp.reduce(self._likelihood(room)[2], axis=1)
-        return summed
+        return np.asarray(np.logaddexp.reduce(self._likelihood(room)[2], axis=1))
 
     def _likelihood(self, room: Floats) -> tuple[Indices, Floats, Floats]:
         """Each line's cell and its share in the next, then the log likelihood: (charts, habits)."""

@@ -24,7 +24,7 @@ class Votes(NamedTuple):
     chart: Indices
 
     @classmethod
-    def of(cls, tallied: Floats, step: Floats, stated: Floats, chart: Indices) -> "Votes":
+    def of(cls, tallied: Floats, step: Floats, stated: Floats, chart: Indices) -> Votes:
         count, total = tallied.T
         sizes = _UNANIMOUS * total / np.maximum(count, 1)
         return cls(sizes * step - stated, count / (count * _DOUBT**2 + _NOISE**2) / step**2, chart)

@@ -62,7 +62,7 @@ def receive_upload(request: Request, functions: Functions) -> Response:
         expires, key = form.form["policy"].split(":", 1)
         is_allowed = form.form["key"] == key and time.time() < int(expires)
         data = form.files["file"].read()
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return s3_reply(400, "InvalidArgument")
     if not is_allowed:
         return s3_reply(403, "AccessDenied")

@@ -12,7 +12,7 @@ from typing import Any
 from easefit.home import HOME
 from easefit.local.template import Template
 
-Event = dict[str, Any]
+type Event = dict[str, Any]
 RUNNING: ContextVar[str | None] = ContextVar("function", default=None)
 
 

@@ -52,7 +52,7 @@ class Machine:
             for _ in range(_WORKER_TRIES):
                 if not listed["jobs"] or self._closed.is_set() or self._run_worker(jobs):
                     break
-        except (Failed, OSError):
+        except Failed, OSError:
             broken = True
         if not self._closed.is_set():
             self._functions.succeeds(_FUNCTION, event | {"step": "report", "broken": broken})

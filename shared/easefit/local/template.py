@@ -9,7 +9,7 @@ import yaml
 from easefit.home import HOME
 
 STACK, ACCOUNT, REGION = "easefit", "123456789012", "us-east-1"
-Properties = dict[str, Any]
+type Properties = dict[str, Any]
 
 _ARNS = {
     "AWS::DynamoDB::Table": f"arn:aws:dynamodb:{REGION}:{ACCOUNT}:table/{{}}",

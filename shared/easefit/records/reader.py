@@ -30,7 +30,7 @@ _UNITS = {
 _WITH_UNIT = re.compile(rf"(.+?)(?:[ _,(\[/-]+in)??[ _,(\[/-]+({'|'.join(_UNITS)})\.?[)\]]?", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d([.,]\d+E\+\d+|E\+\d\d)", re.IGNORECASE)
 
-Score = Callable[[list[str]], int]  # how many wanted columns a row names
+type Score = Callable[[list[str]], int]  # how many wanted columns a row names
 
 
 class Layout(NamedTuple):

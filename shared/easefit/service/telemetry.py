@@ -3,15 +3,14 @@
 import traceback
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from aws_lambda_powertools import Logger, single_metric
 from aws_lambda_powertools.metrics import MetricUnit
 
 from easefit.storage.clients import is_transient
 
-T = TypeVar("T")
-Handler = Callable[[dict[str, Any], object], T]
+type Handler[T] = Callable[[dict[str, Any], object], T]
 NAMESPACE = "easefit"
 
 logger = Logger(service=NAMESPACE)
@@ -36,7 +35,7 @@ def log_failure(error: Exception, **context: object) -> None:
     logger.error("Failed", extra={"error": type(error).__name__, "where": where, **context})
 
 
-def redact_errors(handler: Handler[T]) -> Handler[T]:
+def redact_errors[T](handler: Handler[T]) -> Handler[T]:
     """Replaces an exception with its type alone, because Lambda logs the message of whatever is raised."""
 
     @wraps(handler)

@@ -2,15 +2,12 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 # A changed garment, product or key takes effect within this many seconds.
 SECONDS = 30.0
 
 
-class TtlCache(Generic[T]):
+class TtlCache[T]:
     """Values by store and name. Misses are not cached, so something new works at once."""
 
     def __init__(self, load: Callable[[str, list[str]], dict[str, T]], capacity: int) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-Key = tuple[str, str]
-Record = dict[str, dict[str, str]]  # an item as it is stored, in DynamoDB's JSON: {"pk": {"S": "stores"}}
+type Key = tuple[str, str]
+type Record = dict[str, dict[str, str]]  # an item as stored, in DynamoDB's JSON: {"pk": {"S": "stores"}}
 
 
 class Backend(Protocol):

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import time
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -18,7 +18,6 @@ from easefit.storage.formats import FORMAT, upgraded
 from easefit.storage.stores import Store, get_store, store_key
 from easefit.storage.table import CATALOG, FEEDBACK, SHOPPERS, STORES, Item, Key, Table
 
-T = TypeVar("T")
 TableName = Literal["stores", "catalog", "shoppers", "feedback"]
 _TABLES: dict[TableName, Table] = {
     "stores": STORES,
@@ -114,7 +113,7 @@ def restore(store: str, exported: list[Exported]) -> Restored:
         ]
         shoppers = erasure.without_erased(store, tables["shoppers"])
         tables["shoppers"] = [with_retention(held, item) if held else item for item in shoppers]
-    except (msgspec.DecodeError, KeyError, TypeError, AttributeError):
+    except msgspec.DecodeError, KeyError, TypeError, AttributeError:
         raise invalid_field("items", "one's `data` is not as it was exported.") from None
     items = [(_TABLES[name], item) for name, own in tables.items() for item in own]
     written = sum(table.add(item) for table, item in items if not item.expires or item.expires > time.time())
@@ -147,7 +146,7 @@ def _cursor(position: object) -> str | None:
     return None if position is None else base64.urlsafe_b64encode(msgspec.json.encode(position)).decode()
 
 
-def _read_cursor(after: str, model: type[T]) -> T:
+def _read_cursor[T](after: str, model: type[T]) -> T:
     try:
         return decode_json(base64.urlsafe_b64decode(after), msgspec.json.Decoder(model))
     except ValueError:

@@ -98,7 +98,7 @@ class Uncharted(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         product = StoredProduct(id=self.id, garment=garment, title=self.title, url=self.url)
         return replace(product, type=self.type, vendor=self.vendor, imported=["title", "url"])
 
-    def unmapped(self) -> "Uncharted":
+    def unmapped(self) -> Uncharted:
         if not (held := self.held):
             return replace(self, removed=False)
         group = Unmapped("whose chart was deleted", 1, [self.id], "Give them another chart.")

@@ -19,7 +19,7 @@ from easefit.storage.feedback import LIFE
 from easefit.storage.table import CATALOG, Item, as_json
 
 Source = Literal["widget", "orders"]
-Rows = Mapping[str, Mapping[str, int]]  # by product, and then by what was counted. "" is no product.
+type Rows = Mapping[str, Mapping[str, int]]  # by product, and then by what was counted. "" is no product.
 _ROWS = msgspec.json.Decoder(dict[str, dict[str, int]])
 _BATCH_LIFE = 14 * DAY  # the daily run may fail for this long before counts are lost
 _PART_BYTES = 300_000

@@ -29,7 +29,7 @@ class Bucket:
         return os.environ[self._variable]
 
     @property
-    def _client(self) -> "S3Client":
+    def _client(self) -> S3Client:
         s3: S3Client = client("s3")
         return s3
 

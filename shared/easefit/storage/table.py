@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 
@@ -13,7 +13,6 @@ from easefit.storage.dynamodb import DynamoTable
 from easefit.storage.formats import FORMAT, upgraded
 from easefit.storage.retry import until_written
 
-T = TypeVar("T")
 _INDEXED = ("group", "customer")
 _MOST_BYTES = 400_000  # of a document; a DynamoDB item may have 400 KiB, with its keys
 
@@ -31,7 +30,7 @@ class Item(NamedTuple):
     def key(self) -> Key:
         return self.pk, self.sk
 
-    def read(self, model: type[T]) -> T:
+    def read[T](self, model: type[T]) -> T:
         return msgspec.json.decode(self.data, type=model)
 
 
@@ -92,7 +91,7 @@ class Table:
         if not (self.backend.put_if_version(to_record(item), before) if before else self.add(item)):
             raise Conflict
 
-    def change(self, key: Key, model: type[T], change: Callable[[T], T]) -> T | None:
+    def change[T](self, key: Key, model: type[T], change: Callable[[T], T]) -> T | None:
         """Changes a document, if there is one. It starts again when someone else has written first."""
 
         def attempt() -> T | None:

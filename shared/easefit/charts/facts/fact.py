@@ -36,7 +36,7 @@ class Fact:
     def is_imperial(self) -> bool:
         return self.unit in ("in", "lb", "st")
 
-    def converted(self, unit: FileUnit) -> "Fact":
+    def converted(self, unit: FileUnit) -> Fact:
         """`unit` applies unless the cell has its own."""
         if not self.figure:
             return self
@@ -48,7 +48,7 @@ class Fact:
         return self.cell.error("missing_figure", reason)
 
 
-Group = list[Fact]  # one measurement of several sizes, in one unit
+type Group = list[Fact]  # one measurement of several sizes, in one unit
 
 
 @dataclass(frozen=True)

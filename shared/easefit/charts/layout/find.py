@@ -11,7 +11,7 @@ from easefit.charts.tables.extract import Table
 from easefit.charts.wording.wearers import is_numeric
 from easefit.files.errors import FileError
 
-Found = tuple[int, int, Block]  # from its first row, up to the row after its last
+type Found = tuple[int, int, Block]  # from its first row, up to the row after its last
 
 
 def find_blocks(table: Table) -> tuple[list[Block], list[str], list[str]]:

@@ -14,7 +14,7 @@ from easefit.charts.wording.headings import Heading, heading, read_heading, unit
 from easefit.charts.wording.prose import only
 from easefit.charts.wording.wearers import UNITS, WEIGHT_UNITS, is_numeric, read_weight
 
-Cells = list[list[Cell]]
+type Cells = list[list[Cell]]
 
 _CUP = r"(?:aaa?|ddd?|([b-k])\1|[a-o])"
 _CUPS = re.compile(rf"{_CUP}(?: ?/ ?[a-n]{{1,3}})?", re.IGNORECASE)

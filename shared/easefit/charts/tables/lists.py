@@ -9,8 +9,8 @@ from easefit.charts.wording.figures import is_blank
 from easefit.charts.wording.headings import heading
 from easefit.charts.wording.wearers import is_childs_size, is_numeric
 
-Rows = list[list[str]]
-Item = str | tuple[int, str] | Rows  # a line of a page, a heading with its level, or a table
+type Rows = list[list[str]]
+type Item = str | tuple[int, str] | Rows  # a line of a page, a heading with its level, or a table
 
 CAPTION = 7  # the level of a heading that is one table's alone
 ONE_SIZE = "One size"

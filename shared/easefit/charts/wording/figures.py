@@ -44,7 +44,7 @@ class Figure(NamedTuple):
     def ends(self) -> list[float]:
         return [end for end in (self.low, self.high) if end is not None]
 
-    def times(self, factor: float, unit: FileUnit | None) -> "Figure":
+    def times(self, factor: float, unit: FileUnit | None) -> Figure:
         low, high = (None if end is None else end * factor for end in (self.low, self.high))
         return Figure(low, high, unit)
 

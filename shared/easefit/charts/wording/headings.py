@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal, TypeVar, get_args
+from typing import Literal, get_args
 
 from easefit.body.measurements import CHART_RANGES, POINTS
 from easefit.charts.options import FileUnit, Kind, Line, LineRole
@@ -18,7 +18,6 @@ Role = Literal["point", "size", "qualifier", "bookkeeping", "unknown"]  # a qual
 Taken = Literal["half", "width", "round", "whole"]
 State = Literal["relaxed", "stretched", "both"]  # of an elastic girth
 
-T = TypeVar("T")
 
 TOLD = "\u2060"  # an invisible character, which is stripped from the cells of a file
 LONGEST = 120  # characters; anything longer is prose
@@ -113,7 +112,7 @@ def told_text(line: Line) -> str:
 def _told(text: str) -> Heading:
     said = text.removeprefix(TOLD).split()
 
-    def one(choices: Iterable[T]) -> T | None:
+    def one[T](choices: Iterable[T]) -> T | None:
         return next((choice for choice in choices if choice in said), None)
 
     return Heading(

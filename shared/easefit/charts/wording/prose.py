@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 from easefit.body.measurements import Sex
 from easefit.charts.options import FileUnit, Kind
 from easefit.charts.wording import vocabulary as say
 from easefit.charts.wording.headings import heading, units_in
 from easefit.fit.garment import Category
-
-T = TypeVar("T")
 
 TITLE_WORDS = 12  # a longer line is a sentence, which may mention any garment or length in passing
 
@@ -28,7 +25,7 @@ class Said:
     children: bool = False
 
 
-def only(values: Iterable[T | None]) -> T | None:
+def only[T](values: Iterable[T | None]) -> T | None:
     """The one value that there is besides None, if there is just one."""
     found = {value for value in values if value is not None}
     return found.pop() if len(found) == 1 else None
@@ -82,7 +79,7 @@ def title_of(folded: str) -> str:
     return title if len(title.split()) <= TITLE_WORDS else ""
 
 
-def _found(patterns: Mapping[T, re.Pattern[str]], text: str) -> frozenset[T]:
+def _found[T](patterns: Mapping[T, re.Pattern[str]], text: str) -> frozenset[T]:
     return frozenset(key for key, pattern in patterns.items() if pattern.search(text))
 
 

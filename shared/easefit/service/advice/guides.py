@@ -16,7 +16,8 @@ from easefit.service.results.usage import USAGE
 from easefit.storage.catalog import ProductId
 from easefit.storage.stores import Store
 
-Spans = dict[str, list[tuple[float | None, float | None]]]  # for each point, a low and a high for each size
+# For each point, a low and a high for each size.
+type Spans = dict[str, list[tuple[float | None, float | None]]]
 
 # Someone who wanted one of these would consider the other.
 _WORN_AS: dict[Category, Category] = {"shirt": "top", "coat": "jacket"}

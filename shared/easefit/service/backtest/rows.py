@@ -1,12 +1,10 @@
 """A feedback file's rows, checked and parted at a date."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import replace
 from datetime import UTC, date, datetime
 from functools import cache
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from easefit.body.answers import require_adult_figures
 from easefit.errors import Fault, InputError, fault_of, invalid_field
@@ -20,7 +18,7 @@ from easefit.service.feedback.files import FeedbackFile
 from easefit.service.feedback.intake import label_of, with_product
 from easefit.storage.catalog import NamedProduct
 
-Progress = Callable[[int], object]  # is told how many more rows are done
+type Progress = Callable[[int], object]  # is told how many more rows are done
 
 _LATER_SHARE = 0.2
 
@@ -65,7 +63,7 @@ def matched(
         elif event.item:
             event = replace(event, product=event.product or label_of(event), size=None)
         events.append(event)
-    return dataclasses.replace(file, events=events), unsized
+    return replace(file, events=events), unsized
 
 
 def dated(file: FeedbackFile) -> FeedbackFile:
@@ -81,7 +79,7 @@ def dated(file: FeedbackFile) -> FeedbackFile:
     )
     if faults := [fault_of(undated, "events", at) for at, event in enumerate(events) if not event.date]:
         raise file.located(faults[:MOST_FAULTS])
-    return dataclasses.replace(file, events=events)
+    return replace(file, events=events)
 
 
 def usual_start(events: Iterable[Event]) -> date:

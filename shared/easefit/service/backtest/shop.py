@@ -24,7 +24,7 @@ from easefit.storage import DAY
 from easefit.storage.catalog import GarmentVersion, NamedProduct
 from easefit.storage.stores import Settings, Store
 
-Sold = tuple[Event, Sale | None]  # news that names only its line has no sale of its own
+type Sold = tuple[Event, Sale | None]  # news that names only its line has no sale of its own
 
 
 class Shop:

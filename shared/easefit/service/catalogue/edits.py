@@ -1,7 +1,7 @@
 """What an edit to a garment keeps of what was learned, and what an import keeps of what was edited."""
 
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -15,7 +15,6 @@ from easefit.fit.pattern import make_pattern
 from easefit.fit.tuning import department, learned_run, remaining
 from easefit.storage.catalog import GarmentVersion
 
-T = TypeVar("T")
 _SAME_CHART_CM = 0.5  # less than a tape can tell, and more than rounding from inches
 
 
@@ -110,7 +109,7 @@ def reimported(imported: Garment, live: Garment, file: Garment) -> Garment:
     return replace(garment, aliases=aliases, tags=_merged_set(imported.tags, live.tags, file.tags))
 
 
-def _merged_set(base: list[T], live: list[T], file: list[T]) -> list[T]:
+def _merged_set[T](base: list[T], live: list[T], file: list[T]) -> list[T]:
     """Keeps what either side added, and drops what either side removed."""
     return [one for one in dict.fromkeys(live + file) if one not in base or (one in live and one in file)]
 
@@ -124,5 +123,5 @@ def _merged(base: Any, live: Any, file: Any) -> Any:
         parts = {key: _merged(base.get(key), live.get(key), file.get(key)) for key in file | live}
         return {key: value for key, value in parts.items() if value is not None} or None
     if all(isinstance(one, list) for one in (base, live, file)) and len(base) == len(live) == len(file):
-        return list(map(_merged, base, live, file))
+        return list(map(_merged, base, live, file, strict=True))
     return file

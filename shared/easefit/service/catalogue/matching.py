@@ -52,7 +52,7 @@ class Matcher:
         self._garments, self._listed, self._index = garments, listed, index
 
     @classmethod
-    def of_store(cls, store: str, items: Collection[OrderItem], named: Iterable[str]) -> "Matcher":
+    def of_store(cls, store: str, items: Collection[OrderItem], named: Iterable[str]) -> Matcher:
         index = listings.products_by_key(store, set().union(*map(keys_for, items)))
         names = {name for names in index.values() for name in names}
         names |= {name[:200] for item in items for name in (item.product_id, item.sku) if name} | set(named)

@@ -1,5 +1,6 @@
 """Writes imported products over those that the store holds."""
 
+from itertools import batched
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -102,9 +103,7 @@ def _joined(old: Listing, new: Listing | None) -> Listing:
 
 def _put_listings(store: str, new: dict[str, StoredListing], held: dict[str, StoredListing]) -> None:
     """Keys go first and a few products at a time, so that a request that runs out of time can be resumed."""
-    names = list(new)
-    for start in range(0, len(names), _LISTINGS_AT_ONCE):
-        some = {name: new[name] for name in names[start : start + _LISTINGS_AT_ONCE]}
+    for some in map(dict, batched(new.items(), _LISTINGS_AT_ONCE, strict=False)):
         changed = {
             n: one.listing for n, one in some.items() if n not in held or held[n].listing != one.listing
         }

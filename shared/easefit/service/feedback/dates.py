@@ -34,7 +34,7 @@ def iso_date(text: str, order: DateOrder | None) -> str:
         return _read(text.strip("'"), order).isoformat()
     except InputError:
         raise
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         as_read = f", read {order}" if order and _YEAR_LAST.fullmatch(text) else ""
         message = f'date: "{text}" is not a date{as_read}. Write it as 2026-03-31.'
         raise InputError("invalid_field", message, "date") from None

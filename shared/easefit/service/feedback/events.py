@@ -105,7 +105,7 @@ def moment(event: Event) -> int | None:
     try:
         when = datetime.fromisoformat(event.date)
         return int(when.replace(tzinfo=when.tzinfo or UTC).timestamp())
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise invalid_field("date", f'"{event.date}" is not a date such as 2026-03-31.') from None
 
 

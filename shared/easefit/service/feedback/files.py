@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,7 +19,6 @@ from easefit.records.reader import Layout, Record, Records, ignored_note, option
 from easefit.service.feedback.dates import DateOrder, date_order, iso_date
 from easefit.service.feedback.events import MOST_FAULTS, Event, Kind, check
 
-T = TypeVar("T", bound=str)
 _MOST_QUOTED = 10
 
 COLUMNS: dict[str, tuple[str, ...]] = {
@@ -230,7 +229,7 @@ def _kind(cells: dict[str, str]) -> Kind:
     )
 
 
-def _one_of(patterns: dict[T, str], cells: dict[str, str], column: str) -> T:
+def _one_of[T: str](patterns: dict[T, str], cells: dict[str, str], column: str) -> T:
     word = re.sub(r"[\W_]+", "", cells[column].lower())
     for value, pattern in patterns.items():
         if re.fullmatch(pattern, word):

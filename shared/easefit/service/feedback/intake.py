@@ -21,7 +21,7 @@ from easefit.storage.stores import Store
 
 _MOST_NAMED = 20
 
-OrderOf = Callable[[Event], str]  # the pseudonym that an event's order is stored under
+type OrderOf = Callable[[Event], str]  # the pseudonym that an event's order is stored under
 
 
 def record(store: Store, events: Sequence[Event], dry_run: bool = False) -> Receipt:

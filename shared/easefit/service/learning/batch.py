@@ -29,7 +29,7 @@ class Batch(msgspec.Struct, frozen=True):
     store: str = ""
     run: str = ""
 
-    def named(self, started: str) -> "Batch":
+    def named(self, started: str) -> Batch:
         return replace(self, run=self.run or run_id(datetime.fromisoformat(started)))
 
 

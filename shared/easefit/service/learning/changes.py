@@ -13,10 +13,10 @@ from easefit.service.catalogue.edits import edited
 from easefit.service.learning import publishing
 from easefit.storage import catalog, runs
 from easefit.storage.catalog import GarmentVersion
-from easefit.storage.runs import Result
+from easefit.storage.runs import Result, Status
 
 State = Literal["waiting", "live", "replaced", "undone", "rejected", "paused"]
-_LISTED = ("published", "undone", "rejected", "pinned")
+_LISTED: tuple[Status, ...] = ("published", "undone", "rejected", "pinned")
 _MOST_LISTED = 200
 
 

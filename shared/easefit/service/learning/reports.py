@@ -83,7 +83,7 @@ def report(store: str) -> Report:
     current = [one for one in current if one.evidence.counts != Counts()]
     garments = sorted((_garment(one, live[one.garment]) for one in current), key=_urgency)
     # The holdout is of the store, so it goes on through a change of chart.
-    arms = [one.evidence.arms for one in studied if one.evidence.arms]
+    arms = np.array([one.evidence.arms for one in studied if one.evidence.arms], float)
     waiting = [
         result
         for result in proposals
@@ -101,7 +101,7 @@ def report(store: str) -> Report:
     return Report(
         garments=garments[:_MOST_LISTED],
         products=[ReportedProduct(**asdict(one), title=titles.get(one.product, "")) for one in products],
-        holdout=holdout_result(np.sum(arms, axis=0).reshape(holdout.SHAPE)) if arms else None,
+        holdout=holdout_result(arms.sum(axis=0).reshape(holdout.SHAPE)) if arms.size else None,
         waiting=[
             result for result, total in zip(waiting, totals, strict=True) if total <= _MOST_WAITING_BYTES
         ],

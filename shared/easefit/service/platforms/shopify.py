@@ -6,7 +6,7 @@ import hmac
 import time
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -27,8 +27,7 @@ from easefit.storage.erasure import request_sweep
 from easefit.storage.feedback import add_data_request
 from easefit.storage.stores import Store, get_store
 
-T = TypeVar("T")
-Id = int | str
+type Id = int | str
 
 # The topics whose body is the whole order.
 _ORDER_TOPICS = {
@@ -335,5 +334,5 @@ def _refunded(data: bytes) -> Iterator[Event]:
         )
 
 
-def _read(data: bytes, model: type[T]) -> T:
+def _read[T](data: bytes, model: type[T]) -> T:
     return decode_json(data, msgspec.json.Decoder(model))

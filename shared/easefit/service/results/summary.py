@@ -183,8 +183,8 @@ def _holdout(by_day: Mapping[str, Counter[str]], as_of: str) -> HoldoutCompariso
     names = [
         in_arm(f, arm, group) for arm in (False, True) for f in figures for group in range(holdout.GROUPS)
     ]
-    table = np.array([[by_day[day].get(name, 0) for name in names] for day in days], float)
-    table = table.reshape(len(days), 2, len(figures), holdout.GROUPS)  # (days, arms, figures, groups)
+    counts = np.array([[by_day[day].get(name, 0) for name in names] for day in days], float)
+    table = counts.reshape(len(days), 2, len(figures), holdout.GROUPS)  # (days, arms, figures, groups)
     if not table.any():
         return None
     is_counted = table[:, :, 0].any(axis=(1, 2)) & (np.array(days) <= as_of)
