@@ -133,7 +133,7 @@ export function Versions({ live }: { live: LiveChart }) {
   return (
     <Card title="History">
       <Await loaded={versions}>
-        {(rows) => <Table label="Versions" columns={columns} rows={rows} pageSize={10} />}
+        {(rows) => <Table label="Versions" columns={columns} rows={rows} keyOf={(one) => one.version} pageSize={10} />}
       </Await>
       {shown && (
         <VersionDialog version={shown} previous={previous(shown)} live={live} onClose={() => setShown(undefined)} />

@@ -38,11 +38,13 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   rows: Row[];
   pageSize?: number;
+  /** For a list that grows at the top, so that a focused button stays with its row. */
+  keyOf?(row: Row): string | number;
   /** Where the API does the paging, `rows` is one page and `csv` fetches them all. */
   paging?: { offset: number; total: number; go(offset: number): void; csv(): Promise<Cell[][]> };
 }
 
-export function Table<Row>({ label, columns, rows, paging, pageSize = PAGE_SIZE }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, keyOf, paging, pageSize = PAGE_SIZE }: TableProps<Row>) {
   const [wanted, setWanted] = useState(0);
   const download = useAction();
   const own = { offset: wanted < rows.length ? wanted : 0, total: rows.length, go: setWanted };
@@ -63,7 +65,7 @@ export function Table<Row>({ label, columns, rows, paging, pageSize = PAGE_SIZE 
           </thead>
           <tbody>
             {page.map((row, at) => (
-              <tr key={offset + at}>
+              <tr key={keyOf?.(row) ?? offset + at}>
                 {shown.map((column) => (
                   <td key={column.title} class={column.isNumber ? "number" : undefined}>
                     {column.show ? column.show(row) : formatted(column.value?.(row))}
