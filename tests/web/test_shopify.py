@@ -34,7 +34,8 @@ def store(theme, shop, page, forget_caches):
 
 
 def pick(page, value):
-    page.locator(f"input[value='{value}']:visible").first.check()
+    """Not `check`, which looks at the input again, when the theme may have replaced it."""
+    page.locator(f"input[value='{value}']:visible").first.click()
 
 
 def add_to_cart(page, store, variant=None, scope=None):

@@ -6,7 +6,7 @@ from itertools import product as combinations
 from pathlib import Path
 
 from liquid import Environment
-from liquid.extra.filters import JSON
+from liquid.filters import JSON
 from werkzeug import Response
 
 from easefit.home import HOME
@@ -14,9 +14,13 @@ from easefit.home import HOME
 HERE = Path(__file__).parent
 LISTED = 250  # Liquid gives no more of a product's variants
 
+
+def _hmac_sha256(_context, text, key):
+    return hmac.digest(key.encode(), text.encode(), "sha256").hex()
+
+
 LIQUID = Environment()
-LIQUID.add_filter("json", JSON())
-LIQUID.add_filter("hmac_sha256", lambda text, key: hmac.digest(key.encode(), text.encode(), "sha256").hex())
+LIQUID.filters |= {"json": JSON(), "hmac_sha256": _hmac_sha256}
 
 
 class Theme:
@@ -24,7 +28,7 @@ class Theme:
         self.name = name
 
     def page(self, **objects):
-        return LIQUID.from_string((HERE / "theme.liquid").read_text()).render(theme=self.name, **objects)
+        return LIQUID.render((HERE / "theme.liquid").read_text(), objects | {"theme": self.name})
 
     def asset(self, name):
         return (HERE / name).read_text()
@@ -82,13 +86,13 @@ class Store:
         )
         objects = {"customer": self.customer, "shop": {"address": {"country_code": "GB"}}}
         objects["request"] = {"locale": {"primary": not self.is_translated}}
-        snippet = LIQUID.from_string(self.snippet)
+        snippet = LIQUID.parse(self.snippet)
         page = self.theme.page(
             product=product,
             other=list(self.products.values())[-1],
             lists=self.has_lists,
-            custom_liquid=snippet.render(product=product, **objects),
-            footer_liquid=snippet.render(**objects) if self.has_footer_block else "",
+            custom_liquid=snippet.render(objects | {"product": product}),
+            footer_liquid=snippet.render(objects) if self.has_footer_block else "",
         )
         return Response(page, mimetype="text/html")
 
