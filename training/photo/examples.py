@@ -1,7 +1,7 @@
 """Turn simulated sittings into the network's inputs, with the errors that real ones have and these lack."""
 
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,7 +16,7 @@ HIDDEN = {"sex": 0.1, "height": 0.08, "weight": 0.3, "side": 0.22, "tilt": 0.65,
 # A stated height and weight are not measured ones: ANSUR II's reported figures scatter by about this share.
 STATED_HEIGHT, STATED_WEIGHT = 0.01, 0.025
 
-Data: TypeAlias = dict[str, Tensor]
+type Data = dict[str, Tensor]
 
 
 class Inputs(NamedTuple):

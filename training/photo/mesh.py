@@ -5,7 +5,6 @@ A body is one array of points: the mesh's vertices, then the skeleton's joints.
 
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeAlias
 
 import anny
 import numpy as np
@@ -14,8 +13,8 @@ from numpy.typing import NDArray
 
 from easefit.body.measurements import Floats, Sex
 
-Points: TypeAlias = NDArray[np.float32]
-Indices: TypeAlias = NDArray[np.int64]
+type Points = NDArray[np.float32]
+type Indices = NDArray[np.int64]
 
 STATURE = 170.0  # bodies are shaped at this height, and scaled to their own afterwards
 

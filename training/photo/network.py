@@ -105,7 +105,16 @@ def _stated(facts: Tensor) -> Tensor:
 
 def _terms(stated: Tensor) -> Tensor:
     female, tall, build, has_height, has_weight, _ = stated.unbind(1)
-    own = [torch.ones_like(tall), has_height, has_weight, tall, tall * has_weight, build, build**2, build * tall]
+    own = [
+        torch.ones_like(tall),
+        has_height,
+        has_weight,
+        tall,
+        tall * has_weight,
+        build,
+        build**2,
+        build * tall,
+    ]
     return torch.stack([term * sex for sex in (1, female, female**2) for term in own], 1)
 
 

@@ -1,14 +1,14 @@
 """Choose what a simulated person wears. The ranges are guesses from everyday dress."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
 from easefit.body.measurements import Sex
 from training.photo.mesh import STATURE
 
-Style: TypeAlias = Literal["tight", "street", "loose", "dress"]
+type Style = Literal["tight", "street", "loose", "dress"]
 STYLES: tuple[Style, ...] = ("tight", "street", "loose", "dress")
 
 

@@ -8,7 +8,6 @@ besides, by log-linear regression with its residual covariance, and ANSUR 1988 a
 import csv
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from easefit.body.measurements import Floats, Sex
 from easefit.body.surveys import STATE
 from training.body.surveys import TAILORS_SHOULDER
 
-People: TypeAlias = dict[str, Floats]  # name -> (people,)
+type People = dict[str, Floats]  # name -> (people,)
 
 # Civilians give the heavy end, and the 1988 soldiers the slim end.
 SHARES = {"nhanes": 0.45, "ansur2": 0.3, "ansur1988": 0.25}

@@ -1,6 +1,6 @@
 """Stand a body as people stand for such a photo."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numba
 import numpy as np
@@ -9,7 +9,7 @@ from easefit.body.measurements import Floats
 from easefit.vision.outline import View
 from training.photo.mesh import BONES, Mesh, Points
 
-Arms: TypeAlias = Literal["apart", "hanging", "down", "on hips", "clasped", "phone", "holding"]
+type Arms = Literal["apart", "hanging", "down", "on hips", "clasped", "phone", "holding"]
 # Where the upper arm and the forearm point, as (outward, backward, upward).
 BENT = {
     "on hips": ((0.65, 0.3, -1), (-0.6, -0.4, -0.7)),

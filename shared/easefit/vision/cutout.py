@@ -25,8 +25,8 @@ def outline_of_photo(pose: Pose, picture_size: tuple[int, int], view: View) -> O
     first = np.ceil(-corner / step)  # the mask is cut to the picture, and to the columns around the person
     last = np.floor((picture_size - corner) / step)
     columns = np.flatnonzero((pose.logits > 0).any(axis=0))
-    left, top = np.maximum(first, (max(columns[0] - BORDER, 0), 0)).astype(int)
-    right, bottom = np.minimum(last, (columns[-1] + BORDER + 1, SIZE)).astype(int)
+    left, top = np.maximum(first, np.array([max(columns[0] - BORDER, 0), 0])).astype(int)
+    right, bottom = np.minimum(last, np.array([columns[-1] + BORDER + 1, SIZE])).astype(int)
     logits, origin = pose.logits[top:bottom, left:right], corner + step * np.array([left, top])
     if not logits.size:
         raise PhotoRefused("no_person", view)

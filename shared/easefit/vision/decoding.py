@@ -45,7 +45,7 @@ def decode(data: bytes, view: View, long_side: int) -> Image.Image:
         raise
     except Image.DecompressionBombError:
         raise PhotoRefused("image_too_large", view) from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+    except OSError, ValueError, SyntaxError, EOFError, RuntimeError:
         raise PhotoRefused("damaged_image", view) from None
 
 

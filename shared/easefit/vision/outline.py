@@ -1,10 +1,10 @@
 """All that is kept of one view: where the body's edges lie, level by level. No pixels, and no face."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 
-View: TypeAlias = Literal["front", "side"]
+View = Literal["front", "side"]
 
 LEVELS = 100  # equal bands from the top of the figure to its lowest point: about 1.7 cm each
 HEAD_LEVELS = 15  # a head is about 13% of a stature, and hair or a low camera adds to it

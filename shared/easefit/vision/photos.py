@@ -60,7 +60,9 @@ def _track(picture: Image.Image, square: Square) -> Pose | None:
         moved = max(abs(square.left - last.left), abs(square.top - last.top), abs(square.side - last.side))
         if moved < CONVERGED * last.side or pose.presence < LOWEST_PRESENCE:
             break
-    return pose if pose.presence > PRESENCE and 0 < pose.doubt < MOST_DOUBT and pose.logits.max() > 0 else None
+    return (
+        pose if pose.presence > PRESENCE and 0 < pose.doubt < MOST_DOUBT and pose.logits.max() > 0 else None
+    )
 
 
 def _has_second_person(picture: Image.Image, overview: Image.Image, pose: Pose) -> bool:

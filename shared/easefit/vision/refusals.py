@@ -42,5 +42,5 @@ class PhotoRefused(InputError):
         self.advice = ADVICE[code]
         super().__init__(code, f"The {view} view cannot be measured ({code}). {self.advice}", view)
 
-    def __reduce__(self) -> tuple[type["PhotoRefused"], tuple[str, View]]:
+    def __reduce__(self) -> tuple[type[PhotoRefused], tuple[str, View]]:
         return PhotoRefused, (self.code, self.view)

@@ -1,7 +1,5 @@
 """Trace one figure's mask into an Outline, with edges placed to a fraction of a pixel."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -9,7 +7,7 @@ from PIL import Image
 from easefit.body.measurements import Floats
 from easefit.vision.outline import HEAD_LEVELS, LEVELS, UNIT, Outline, View
 
-Mask: TypeAlias = NDArray[np.uint8]  # (rows, columns): how much of each pixel is body, 0 to 255
+type Mask = NDArray[np.uint8]  # (rows, columns): how much of each pixel is body, 0 to 255
 
 HALF = 127.5
 SLOTS = 6  # stretches of body kept per level: two legs, two hands, and a thumb each
