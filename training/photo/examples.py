@@ -63,9 +63,10 @@ def _rough_edges(edges: Tensor, cues: Tensor, sides: Tensor, moving: tuple[int, 
     places = (torch.arange(levels) + 0.7 * _wander(count, 1, 6, levels)).clamp(0, levels - 1)
     slid = edges.gather(2, places.round().long().expand_as(edges))
     dents = _wander(count, 2, 30, levels) + _wander(count, 2, 10, levels)
-    # In a real room the mask can lose some body or gain some furniture, the more so where it doubts.
+    # Real clothes and rooms vary more than painted ones. The mask can lose some body or gain some furniture,
+    # the more so where it doubts.
     lost = _wander(count, 2, 7, levels) * torch.randn(count, 1, 1) * (cues[:, DOUBT, None, None] / 0.1) ** 2
-    dents += cues[:, PHOTO, None, None] * (1.2 * lost + torch.randn(count, 1, 1))
+    dents += cues[:, PHOTO, None, None] * 2.2 * (lost + torch.randn(count, 1, 1))
     outward = sides * torch.tensor(moving).repeat(channels // len(moving))
     return slid + 0.001 * UNIT * torch.einsum("bel,ec->bcl", dents, outward)
 

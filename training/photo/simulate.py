@@ -1,6 +1,6 @@
 """Simulate people and trace their outlines. Each shard is a checkpoint: a second run makes only the missing.
 
-python -m training.photo.simulate SURVEYS [--shards 400] [--seed 0]
+python -m training.photo.simulate SURVEYS [--shards 130] [--seed 0]
 """
 
 import argparse
@@ -96,7 +96,7 @@ def _crop(mask: Mask, view: View, rng: np.random.Generator) -> Mask:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("surveys", type=Path, help="the folder of ansur2.csv, ansur1988.csv and nhanes.csv")
-    parser.add_argument("--shards", type=int, default=400)
+    parser.add_argument("--shards", type=int, default=130)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WORK / "shards")
     args = parser.parse_args()

@@ -1,6 +1,6 @@
 """Train the measuring network on the simulated shards, and export it. A stopped run resumes at its epoch.
 
-python -m training.photo.train [--epochs 60] [--members 3] [--seed 0] [--device cuda]
+python -m training.photo.train [--epochs 45] [--members 3] [--seed 0] [--device cuda]
 """
 
 import argparse
@@ -83,7 +83,7 @@ def _held_out(network: Network, data: Data) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=60)
+    parser.add_argument("--epochs", type=int, default=45)
     parser.add_argument("--members", type=int, default=3)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", default="cpu")
