@@ -18,7 +18,7 @@ _SHAPED_BY = ("bust", "waist", "hip")
 _GAIN_SHOWN_FOR = (*_SHAPED_BY, "inseam")
 _NOTICEABLY_SURER = 0.9  # of the standard deviation without photos
 # A rare shape is seldom the likeliest, so its probability counts for more. See benchmarks/photos/shapes.py.
-_COMMON, _RARE_WEIGHT = ("hourglass", "rectangle"), 2.0
+_COMMON, _RARE_WEIGHT = ("hourglass", "rectangle"), 3.0
 _SECOND_SHAPE = 0.3  # the probability from which a second shape is named too
 ASK_FOR_TAPE = Notice(
     "beyond_surveys",
