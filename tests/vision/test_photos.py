@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
+from easefit.vision import photos
+from easefit.vision.pose import SHOULDERS, find_pose
 from easefit.vision.views import read_view
 from tests.vision.sitter import encode, girths, outline, picture, refusal
 
@@ -53,6 +55,21 @@ def test_a_photo_that_cannot_be_measured_is_refused_by_name(code, photo):
 
 def test_a_side_photo_needs_the_whole_head():
     assert refusal(SIDE.crop((0, 110, 720, 960)), "side") == "head_cut_off"
+
+
+def test_a_slip_of_the_pose_model_is_no_refusal_if_the_mirror_image_passes(monkeypatch):
+    marked = FRONT.copy()
+    marked.paste("red", (0, 0, 20, 20))
+
+    def with_shoulders_mixed_up(photo, square):
+        pose = find_pose(photo, square)
+        if photo.getpixel((0, 0)) == (255, 0, 0):
+            pose.points[SHOULDERS, 0] = pose.points[SHOULDERS, 0].mean()
+        return pose
+
+    expected = read_view(encode(ImageOps.mirror(marked)), "front", silhouette=False)
+    monkeypatch.setattr(photos, "find_pose", with_shoulders_mixed_up)
+    assert read_view(encode(marked), "front", silhouette=False) == expected
 
 
 def test_a_front_view_is_no_side_view():

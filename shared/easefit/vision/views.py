@@ -1,8 +1,10 @@
 """From the bytes of one upload to its outline."""
 
+from contextlib import suppress
+
 import numpy as np
 from msgspec.structs import replace
-from PIL import Image
+from PIL import Image, ImageOps
 
 from easefit.vision.cutout import outline_of_photo
 from easefit.vision.decoding import decode
@@ -16,6 +18,8 @@ from easefit.vision.tracing import HALF, Mask, trace
 # The pose model sees 256 pixels, so a JPEG of 1,600 is decoded at a quarter, and a larger one at an eighth.
 PHOTO_SIDE, SILHOUETTE_SIDE = 400, 1000
 GREY_SHARE = 0.1  # soft edges and JPEG's ringing leave a silhouette less grey than this; a photo has more
+# The pose model's own slips give these too: it mixes up left and right, or follows feet into a shiny floor.
+WORTH_A_SECOND_LOOK = ("no_person", "not_facing_camera", "not_side_on", "feet_cut_off")
 
 
 def read_view(data: bytes, view: View, *, silhouette: bool, tilt: float | None = None) -> Outline:
@@ -25,13 +29,23 @@ def read_view(data: bytes, view: View, *, silhouette: bool, tilt: float | None =
     """
     picture = decode(data, view, SILHOUETTE_SIDE if silhouette else PHOTO_SIDE)
     if not silhouette:
-        photo = _on_background(picture, "lightgrey")
-        return replace(outline_of_photo(find_subject(photo, view), photo.size, view), tilt=tilt)
+        return replace(_read_photo(_on_background(picture, "lightgrey"), view), tilt=tilt)
     figure, box = find_figure(_silhouette(picture, view), view)
     outline = trace(figure, view, from_photo=False)
     check_framing(figure, box, outline)
     check_stance(outline)
     return outline
+
+
+def _read_photo(photo: Image.Image, view: View) -> Outline:
+    """The pose model seldom repeats a slip on the mirror image, which has the same measurements."""
+    try:
+        return outline_of_photo(find_subject(photo, view), photo.size, view)
+    except PhotoRefused as refusal:
+        if refusal.code in WORTH_A_SECOND_LOOK:
+            with suppress(PhotoRefused):
+                return outline_of_photo(find_subject(ImageOps.mirror(photo), view), photo.size, view)
+        raise
 
 
 def _silhouette(picture: Image.Image, view: View) -> Mask:
