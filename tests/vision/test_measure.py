@@ -7,6 +7,7 @@ from easefit.body.measurements import MEASUREMENTS
 from easefit.body.shapes import SHAPES
 from easefit.errors import InputError
 from easefit.vision.measure import measure
+from easefit.vision.network import OUTPUTS, run
 from easefit.vision.outline import HEAD_LEVELS, LEVELS
 from easefit.vision.refusals import PhotoRefused
 from easefit.vision.views import read_view
@@ -121,7 +122,19 @@ def test_a_broader_outline_is_larger():
 def test_a_height_and_weight_that_the_outline_contradicts_are_refused(stated):
     with pytest.raises(PhotoRefused) as caught:
         reading(**stated)
-    assert caught.value.code == "contradicts_height_and_weight"
+    assert (caught.value.code, caught.value.view) == ("contradicts_height_and_weight", "front")
+
+
+def test_the_side_view_is_blamed_for_a_contradiction_that_the_front_view_alone_does_not_give(monkeypatch):
+    def heavier_from_the_side(front, side, *stated):
+        prediction = run(front, side, *stated)
+        prediction.mean[OUTPUTS.index("weight")] += 1 if side else 0
+        return prediction
+
+    monkeypatch.setattr("easefit.vision.measure.run", heavier_from_the_side)
+    with pytest.raises(PhotoRefused) as caught:
+        reading()
+    assert (caught.value.code, caught.value.view) == ("contradicts_height_and_weight", "side")
 
 
 def test_the_errors_correlations_are_a_correlation_matrix():

@@ -33,8 +33,9 @@ def measure(
     unweighed = run(front, side, sex, height, None)
     if side and are_different_people(front, side, unweighed):
         raise PhotoRefused("different_people", "side")
-    if weight:
-        _check_weight(unweighed, weight)
+    if weight and _contradicts(unweighed, weight):
+        front_agrees = side and not _contradicts(run(front, None, sex, height, None), weight)
+        raise PhotoRefused("contradicts_height_and_weight", "side" if front_agrees else "front")
     shares: dict[Sex, float] = {sex: 1.0} if sex else {}
     if not sex:
         female = run(front, side, None, height, weight).flags["female"]
@@ -70,11 +71,10 @@ def _obstacles(front: Outline, predicted: Prediction) -> list[Obstacle]:
     return [obstacle for obstacle, is_there in found.items() if is_there]
 
 
-def _check_weight(predicted: Prediction, weight: float) -> None:
+def _contradicts(predicted: Prediction, weight: float) -> bool:
     """`predicted` comes from the outlines without the stated weight."""
     allowed = max(DEVIATIONS * np.sqrt(predicted.covariance[WEIGHT, WEIGHT]), np.log(FACTOR))
-    if abs(np.log(weight) - predicted.mean[WEIGHT]) > allowed:
-        raise PhotoRefused("contradicts_height_and_weight", "front")
+    return bool(abs(np.log(weight) - predicted.mean[WEIGHT]) > allowed)
 
 
 def _mix(parts: list[tuple[float, Prediction]]) -> tuple[Floats, Floats]:
