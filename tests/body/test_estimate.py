@@ -146,6 +146,15 @@ def test_a_photo_that_shows_nothing_changes_nothing(age, belly, surer):
         assert astuple(seen.measurements[name]) == pytest.approx(astuple(expected), abs=0.03)
 
 
+@pytest.mark.parametrize("corrected", [{"sex": "male"}, {"weight": 64}, {"tape": {"height": 166}}])
+def test_an_answer_that_is_corrected_after_the_photos_counts(corrected):
+    told = Body(sex="female", weight=62, tape={"height": 165})
+    plain = replace(told, **corrected)
+    seen = describe(replace(plain, photo=reading_of(told, 1)))
+    for name, expected in describe(plain).measurements.items():
+        assert astuple(seen.measurements[name]) == pytest.approx(astuple(expected), abs=0.03)
+
+
 def test_age_counts_for_less_as_the_photos_show_more():
     told = Body(sex="female", weight=62, tape={"height": 165})
     gaps = [

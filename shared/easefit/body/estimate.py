@@ -89,18 +89,19 @@ def _posterior(body: Body, sex: Sex, seen: list[Observation], likely_age: float 
         state, within = surveys.prior(population, known_build(body, guess))
         rest = seen + pictured(body, *state, within)
         if photo:
-            rest += photographed(photo, _told_to_network(sex, photo, seen, known_build(body, guess)))
+            rest += photographed(photo, _told_to_network(photo, body, sex, known_build(body, guess)))
         state = _condition(state, rest)
         guess = state.mean[BUILD].tolist()
     return state
 
 
-def _told_to_network(sex: Sex, photo: PhotoReading, seen: list[Observation], build: list[float]) -> Gaussian:
-    """The estimate from no more than the photo model was told: the height, and perhaps the weight."""
-    population = surveys.population(sex)
-    state, _ = surveys.prior(population, [*build[:2], population.build_mean[2]])
-    told = ("height", "weight") if photo.weight else ("height",)
-    return _condition(state, [observation for observation in seen if observation.source in told])
+def _told_to_network(photo: PhotoReading, body: Body, sex: Sex, build: list[float]) -> Gaussian:
+    """The estimate from no more than the photo model was told, which she may have corrected since."""
+    weight = photo.weight if body.weight else None
+    told = Body(tape={"height": photo.height or body.tape["height"]}, weight=weight)
+    population = surveys.population(photo.sex or sex)
+    state, _ = surveys.prior(population, known_build(told, [*build[:2], population.build_mean[2]]))
+    return _condition(state, stated(told))
 
 
 def _condition(state: Gaussian, seen: list[Observation]) -> Gaussian:
