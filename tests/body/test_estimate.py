@@ -155,6 +155,13 @@ def test_an_answer_that_is_corrected_after_the_photos_counts(corrected):
         assert astuple(seen.measurements[name]) == pytest.approx(astuple(expected), abs=0.03)
 
 
+@pytest.mark.parametrize(("weight", "doubted"), [(55, []), (72, []), (137, ["weight"])])
+def test_a_weight_that_is_given_after_the_photos_is_checked_against_them(weight, doubted):
+    told = Body(sex="female", weight=62, tape={"height": 165})
+    unweighed = replace(reading_of(told, 1), weight=None)
+    assert [notice.field for notice in conflicts(replace(told, weight=weight, photo=unweighed))] == doubted
+
+
 def test_age_counts_for_less_as_the_photos_show_more():
     told = Body(sex="female", weight=62, tape={"height": 165})
     gaps = [

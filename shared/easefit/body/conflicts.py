@@ -9,8 +9,8 @@ import numpy as np
 
 from easefit.body import surveys
 from easefit.body.answers import Body, is_child
-from easefit.body.estimate import innovation, usable_photo
-from easefit.body.evidence import AXIS, Observation, stated
+from easefit.body.estimate import estimate, innovation, usable_photo
+from easefit.body.evidence import AXIS, WEIGHT_SD, Observation, stated
 from easefit.body.measurements import REGISTRY, SEXES, TAPE_SD, Floats, Sex, label_of
 from easefit.body.units import INCH
 from easefit.errors import invalid_field
@@ -104,9 +104,23 @@ def _against_photo(body: Body) -> list[Notice]:
             "photos_unused", "height", "The photos were for another height or weight. Please retake them."
         )
         return [stale] if body.photo and body.photo.measurements else []
-    return [
-        Notice("contradiction", name, f"The {label_of(name)} differs a lot from the photos. Please check it.")
+    differing = [
+        name
         for name, seen in photo.measurements.items()
         if name in body.tape
         and abs(body.tape[name] - seen.cm) > _UNUSUAL * math.hypot(seen.sd, TAPE_SD[name])
     ]
+    # A weight that was known before the photos was checked when they were measured.
+    if body.weight and not photo.weight and _weight_z(body, body.weight) > _UNUSUAL:
+        differing.append("weight")
+    return [
+        Notice("contradiction", name, f"The {_say(name)} differs a lot from the photos. Please check it.")
+        for name in differing
+    ]
+
+
+def _weight_z(body: Body, weight: float) -> float:
+    """How many standard deviations the weight is from what the photos and the other answers suggest."""
+    mean, covariance = estimate(msgspec.structs.replace(body, weight=None)).state
+    sd = math.sqrt(covariance[surveys.WEIGHT, surveys.WEIGHT] + WEIGHT_SD**2)
+    return float(abs(math.log(weight) - mean[surveys.WEIGHT]) / sd)
