@@ -101,6 +101,12 @@ def test_body_shows_measurements_with_intervals_and_a_shape(easefit):
         "body", "--front", PICTURES / "front.jpg", "--side", PICTURES / "side.jpg", *flags(STATED)
     ).out
     assert "waist_navel" in out and "Shape: " in out
+    assert "The photos narrowed bust from ±" in out
+
+
+def test_body_says_when_the_shape_is_between_two(easefit):
+    out = easefit("body", "--sex", "female", "--height", "172", "--weight", "58").out
+    assert "Shape: between hourglass and rectangle (hourglass " in out and "photos" not in out
 
 
 def test_chart_shows_json_that_reads_back(easefit, tmp_path):

@@ -2,7 +2,7 @@
 
 import argparse
 
-from easefit.body.report import BodyReport, describe
+from easefit.body.report import BodyReport, PhotoGain, ShapeReport, describe
 from easefit.cli.body_options import add_body_arguments, each_body, one_body
 from easefit.cli.output import print_json, print_table, print_text
 
@@ -31,9 +31,24 @@ def _show(report: BodyReport) -> None:
     else:
         print_text("Give --height to get measurements too.")
     if report.shape:
-        likely = [
-            f"{name.replace('_', ' ')} {p:.0%}" for name, p in report.shape.probabilities.items() if p >= 0.01
-        ]
-        print_text("", f"Shape: {', '.join(likely)}")
+        _show_shape(report.shape)
+    if report.photos and report.measurements:
+        _show_gain(report.photos)
     for notice in report.notices:
         print_text(notice.message)
+
+
+def _show_shape(shape: ShapeReport) -> None:
+    named = f"between {shape.label} and {shape.also}" if shape.also else shape.label
+    likely = ", ".join(f"{name} {p:.0%}" for name, p in shape.probabilities.items() if p >= 0.01)
+    print_text("", f"Shape: {named} ({likely})".replace("_", " "))
+
+
+def _show_gain(gain: PhotoGain) -> None:
+    narrowed = ", ".join(
+        f"{name} from ±{_NINE_IN_TEN * one.sd_without:.1f} to ±{_NINE_IN_TEN * one.sd_with:.1f} cm"
+        for name, one in gain.narrowed.items()
+    )
+    print_text(f"The photos narrowed {narrowed}." if narrowed else "The photos added little to the rest.")
+    if gain.hidden_by:
+        print_text(f"What kept them from showing more: {', '.join(gain.hidden_by)}.")
