@@ -10,7 +10,7 @@ from easefit.body.conflicts import conflicts
 from easefit.body.estimate import estimate
 from easefit.body.measurements import INDEX
 from easefit.body.photo import Measured, PhotoReading
-from easefit.body.report import describe, name_shape
+from easefit.body.report import describe, likely_shape, name_shape
 from easefit.body.shapes import SHAPES, shape_of
 from easefit.errors import InputError
 
@@ -169,6 +169,12 @@ def test_age_counts_for_less_as_the_photos_show_more():
         for photo in (reading_of(told, surer) for surer in (1, 1.3, 2, 10))
     ]
     assert gaps[0] > gaps[1] > gaps[2] > 1 > gaps[3] > 0
+
+
+@pytest.mark.parametrize("garments_sex", ["female", "male"])
+def test_cuts_are_matched_to_the_shape_that_her_photos_gave(garments_sex):
+    body = Body(weight=62, tape={"height": 165}, photo=replace(READING, sex=None))
+    assert likely_shape(body, garments_sex) == describe(body).shape
 
 
 def test_the_photos_and_the_other_answers_name_the_shape_together():

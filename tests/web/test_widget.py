@@ -236,6 +236,13 @@ def test_her_shape_comes_with_the_products_whose_cut_suits_it(page, storefront, 
     accessible()
 
 
+def test_being_remembered_does_not_change_her_shape(page, storefront, shop):
+    shop.put("skirt", {"sizes": ["M"], "sex": "female", "body": {"waist": [[60, 78]]}})
+    remembered(page, storefront, shop, {"height": 172, "weight": 58}, product="skirt")
+    press(page, "Show my shape")
+    expect(title(page)).to_have_text("Between two shapes: Hourglass and Rectangle")
+
+
 def test_a_page_counts_once_in_the_results_however_much_she_does_on_it(page, storefront, shop):
     storefront()
     quiz(page)

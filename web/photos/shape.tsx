@@ -12,10 +12,12 @@ const OFFERED = 6;
 export function Shape() {
   const words = useWords();
   const { say, shopper, profile, guide, go } = words;
-  const { value, error, retry } = useAnswer(profile, ({ id, answers }) =>
-    id
-      ? shopper.call("get", "/v1/bodies/{body}", { id })
-      : shopper.call("post", "/v1/bodies", { body: { body: { sex: guide.sex, ...answers }, save: false } }),
+  // Where neither she nor her photos tell her sex, the garment does, whether or not her answers are saved.
+  const body = profile.hasPhotos ? undefined : { sex: guide.sex, ...profile.answers };
+  const { value, error, retry } = useAnswer(profile, ({ id = "" }) =>
+    body
+      ? shopper.call("post", "/v1/bodies", { body: { body, save: false } })
+      : shopper.call("get", "/v1/bodies/{body}", { id }),
   );
   const shape = value?.shape;
   const name = (one: string) => say.maybe(`shape_${one}`);
@@ -40,21 +42,21 @@ export function Shape() {
           </div>
         ))}
         {shape && !value.photos && !profile.answers.waist && <p class="note">{say("shape_estimated")}</p>}
-        {shape && <Suited sex={profile.answers.sex ?? guide.sex} />}
+        {shape && <Suited body={body} />}
       </Held>
       <Button act={() => go("home")}>{say("back")}</Button>
     </Sheet>
   );
 }
 
-function Suited({ sex }: { sex?: Schema["SizeGuide"]["sex"] }) {
+function Suited({ body }: { body?: Schema["ShopperAnswers"] }) {
   const words = useWords();
   const { say, page, request, guide } = words;
   const { value, error, retry } = useAnswer([request, page.alternatives], () => {
     const others = page.alternatives.filter(({ id }) => id !== guide.product);
     const own = { id: guide.product, title: say("this_item"), stock: request.in_stock ?? undefined };
-    // Her shape was named for this sex, so the cuts are matched for it too.
-    const asked = { ...request, body: request.body && { sex, ...request.body } };
+    // The cuts are matched for the same answers that her shape was named for.
+    const asked = body ? { ...request, body, body_id: undefined } : request;
     return thoseThatFit({ ...words, request: asked }, [own, ...others], "same_wearer", OFFERED);
   });
   if (error)

@@ -79,7 +79,8 @@ def describe(body: Body) -> BodyReport:
 
 
 def likely_shape(body: Body, likely_sex: Sex | None) -> ShapeReport | None:
-    """None for a child."""
+    """None for a child. With photos the garment's sex is ignored, so that `describe` names the same shape."""
+    likely_sex = None if usable_photo(body) else likely_sex
     sex = body.sex or likely_sex
     if sex and body.tape.keys() >= set(_SHAPED_BY):
         return name_shape({SHAPES[int(shape_of(sex, *(body.tape[name] for name in _SHAPED_BY)))]: 1.0})
