@@ -1,7 +1,11 @@
+import json
+
 from playwright.sync_api import expect
 
+from easefit.home import HOME
+from easefit.vision.refusals import ADVICE
 from tests.scanning import PICTURES, photos_of
-from tests.web.shopping import Gate, based_on, button, consent, dialog, kept, press, title
+from tests.web.shopping import Gate, based_on, button, consent, dialog, kept, press, set_attribute, title
 
 
 def send(page, view, name):
@@ -65,3 +69,34 @@ def test_a_heic_that_the_browser_can_open_is_sent_as_a_jpeg_and_the_side_can_be_
     press(page, "Skip")
     expect(dialog(page)).to_contain_text("Only the photo from the front was used.")
     expect(based_on(page)).to_contain_text("Your photos")
+
+
+def test_each_refusal_says_in_her_language_what_to_do(page, asked_for_photos):
+    expected = {
+        "retake_file": "not_an_image heic_not_supported damaged_image image_too_large image_too_small",
+        "retake_light": "too_dark too_blurry",
+        "retake_frame": "no_person several_people too_far",
+        "retake_room": "head_cut_off feet_cut_off body_cut_off",
+        "retake_pose": "not_upright",
+        "retake_facing": "not_facing_camera",
+        "side_how": "not_side_on",
+        "retake_arms": "arms_touching_body arms_raised",
+        "retake_hidden": "body_hidden",
+        "retake_same": "different_people",
+        "retake_answers": "contradicts_height_and_weight",
+    }
+    keys = {code: key for key, codes in expected.items() for code in codes.split()}
+    assert ADVICE.keys() - keys.keys() == {"not_a_silhouette"}
+    german = json.loads((HOME / "web/public/languages/de.json").read_bytes())["photos"]
+    set_attribute(page, "lang", "de")
+    press(page, "Fotos verwenden")
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    press(page, "Weiter")
+    gate = Gate(page, "**/v1/scans/*", "GET")
+    for code in keys:
+        page.get_by_label(german["library"]).set_input_files(PICTURES / "side.jpg")
+        poll = gate.next()
+        refused = {"status": "needs_retake", "views": {}, "refusals": [{"code": code, "view": "front"}]}
+        poll.fulfill(response=poll.fetch(), json=refused)
+        expect(page.get_by_role("alert")).to_have_text(german[keys[code]])

@@ -14,10 +14,14 @@ const Z_90 = 1.645;
 const RETAKES: [RegExp, Later][] = [
   [/different/, "retake_same"],
   [/hidden/, "retake_hidden"],
-  [/person|people|far|cut_off/, "retake_frame"],
-  [/dark|blurry|contrast/, "retake_light"],
-  [/upright|facing|side_on|arms|legs/, "retake_pose"],
-  [/contradicts|disagree/, "retake_answers"],
+  [/person|people|far/, "retake_frame"],
+  [/cut_off/, "retake_room"],
+  [/dark|blurry/, "retake_light"],
+  [/upright/, "retake_pose"],
+  [/facing/, "retake_facing"],
+  [/side_on/, "side_how"],
+  [/arms/, "retake_arms"],
+  [/contradicts/, "retake_answers"],
 ];
 
 /** The widget's context, whose `say` knows this bundle's phrases too. */
