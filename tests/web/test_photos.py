@@ -5,7 +5,18 @@ from playwright.sync_api import expect
 from easefit.home import HOME
 from easefit.vision.refusals import ADVICE
 from tests.scanning import PICTURES, photos_of
-from tests.web.shopping import Gate, based_on, button, consent, dialog, kept, press, set_attribute, title
+from tests.web.shopping import (
+    Gate,
+    based_on,
+    button,
+    consent,
+    dialog,
+    fill,
+    kept,
+    press,
+    set_attribute,
+    title,
+)
 
 
 def send(page, view, name):
@@ -100,3 +111,26 @@ def test_each_refusal_says_in_her_language_what_to_do(page, asked_for_photos):
         refused = {"status": "needs_retake", "views": {}, "refusals": [{"code": code, "view": "front"}]}
         poll.fulfill(response=poll.fetch(), json=refused)
         expect(page.get_by_role("alert")).to_have_text(german[keys[code]])
+
+
+def test_when_the_views_do_not_match_she_can_take_the_front_again(page, asked_for_photos):
+    consent(page)
+    send(page, "front", "front-at-home.jpg")
+    send(page, "side", "side.jpg")
+    press(page, "Take both photos again")
+    send(page, "front", "front.jpg")
+    send(page, "side", "side.jpg")
+    expect(dialog(page)).to_contain_text("Both photos were measured")
+
+
+def test_a_weight_that_the_photo_contradicts_can_be_corrected_from_there(page, asked_for_photos):
+    press(page, "Change my answers")
+    fill(page, {"Weight kg": "140"})
+    consent(page)
+    send(page, "front", "front.jpg")
+    expect(page.get_by_role("alert")).to_contain_text("Check the height and weight")
+    press(page, "Change my answers")
+    fill(page, {"Weight kg": "64"})
+    consent(page)
+    send(page, "front", "front.jpg")
+    expect(title(page)).to_have_text("From the side")

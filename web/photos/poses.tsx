@@ -14,13 +14,18 @@ const PHOTO_TYPES = "image/jpeg,image/png,image/webp";
 const SECONDS = { toStepBack: 10, toTurn: 7 };
 const STEEP = 25; // degrees; a phone on the floor needs about this to see all of her from 2 m
 
+interface Step {
+  pose: Pose;
+  advice?: string;
+  code?: string; // of the refusal that the advice is for
+  isTurning?: boolean;
+}
+
 export function Poses({ changes }: { changes: Changes }) {
   const words = useWords();
   const { say, shopper, slot, profile, go, isOpen } = words;
   const [scan] = useState(() => new Scan(shopper.call));
-  const [{ pose, advice, isTurning }, setStep] = useState<{ pose: Pose; advice?: string; isTurning?: boolean }>({
-    pose: "front",
-  });
+  const [{ pose, advice, code, isTurning }, setStep] = useState<Step>({ pose: "front" });
   const [sent, setSent] = useState(0);
   const [facing, setFacing] = useState<Facing | null>(null);
   const { isBusy, error, run } = useAction();
@@ -41,7 +46,7 @@ export function Poses({ changes }: { changes: Changes }) {
     const refusal = await shopper.whileChanging(slot, () =>
       scan.send(shopper.profile(slot).id ?? "", pose, picture, tiltThen, setSent),
     );
-    if (refusal) setStep({ pose: refusal.view, advice: retakeAdvice(words, refusal) });
+    if (refusal) setStep({ pose: refusal.view, advice: retakeAdvice(words, refusal), code: refusal.code });
     else if (pose === "front") setStep({ pose: "side", isTurning: !(source instanceof File) });
     else {
       if (!(source instanceof File)) speak(say("done"), say.language);
@@ -83,6 +88,11 @@ export function Poses({ changes }: { changes: Changes }) {
     askForTilt();
     setFacing("user");
   };
+  const startAgain = () => {
+    timer.stop();
+    scan.restart();
+    setStep({ pose: "front" });
+  };
   const isLive = facing !== null && !hasFailed;
   const isCounting = timer.left !== undefined;
   const note = advice ?? (hasFailed && say("no_camera"));
@@ -93,6 +103,8 @@ export function Poses({ changes }: { changes: Changes }) {
           {note}
         </p>
       )}
+      {code === "contradicts_height_and_weight" && <Button act={() => go("edit")}>{say("edit")}</Button>}
+      {code === "different_people" && <Button act={startAgain}>{say("start_again")}</Button>}
       <Problem error={error} />
       {isLive && (
         <div class="viewfinder">
@@ -133,7 +145,9 @@ export function Poses({ changes }: { changes: Changes }) {
             {isLive && (
               <Button act={() => setFacing(facing === "user" ? "environment" : "user")}>{say("other_camera")}</Button>
             )}
-            <Button act={() => (pose === "side" ? finish(say("photos_front")) : go("home", say("photos_none")))}>
+            <Button
+              act={() => (pose === "side" || scan.gain ? finish(say("photos_front")) : go("home", say("photos_none")))}
+            >
               {say("skip")}
             </Button>
           </div>

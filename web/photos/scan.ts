@@ -49,6 +49,12 @@ export class Scan {
 
   constructor(readonly call: Client) {}
 
+  /** The next picture begins a new scan. What was measured stays until that one is accepted. */
+  restart() {
+    this.#requestId = randomId();
+    this.#id = undefined;
+  }
+
   /** Resolves once the picture is measured, or to why it was refused. */
   async send(bodyId: string, view: Pose, picture: Blob, tilt: number | undefined, progress: (share: number) => void) {
     const start = { request_id: this.#requestId, consent: { version: CONSENT_VERSION }, adult: true, side: false };
