@@ -10,7 +10,7 @@ from easefit.body.conflicts import conflicts
 from easefit.body.estimate import estimate
 from easefit.body.measurements import INDEX
 from easefit.body.photo import Measured, PhotoReading
-from easefit.body.report import describe, name_shape
+from easefit.body.report import describe, likely_shape, name_shape
 from easefit.body.shapes import SHAPES, shape_of
 from easefit.errors import InputError
 
@@ -146,6 +146,22 @@ def test_a_photo_that_shows_nothing_changes_nothing(age, belly, surer):
         assert astuple(seen.measurements[name]) == pytest.approx(astuple(expected), abs=0.03)
 
 
+@pytest.mark.parametrize("corrected", [{"sex": "male"}, {"weight": 64}, {"tape": {"height": 166}}])
+def test_an_answer_that_is_corrected_after_the_photos_counts(corrected):
+    told = Body(sex="female", weight=62, tape={"height": 165})
+    plain = replace(told, **corrected)
+    seen = describe(replace(plain, photo=reading_of(told, 1)))
+    for name, expected in describe(plain).measurements.items():
+        assert astuple(seen.measurements[name]) == pytest.approx(astuple(expected), abs=0.03)
+
+
+@pytest.mark.parametrize(("weight", "doubted"), [(55, []), (72, []), (137, ["weight"])])
+def test_a_weight_that_is_given_after_the_photos_is_checked_against_them(weight, doubted):
+    told = Body(sex="female", weight=62, tape={"height": 165})
+    unweighed = replace(reading_of(told, 1), weight=None)
+    assert [notice.field for notice in conflicts(replace(told, weight=weight, photo=unweighed))] == doubted
+
+
 def test_age_counts_for_less_as_the_photos_show_more():
     told = Body(sex="female", weight=62, tape={"height": 165})
     gaps = [
@@ -153,6 +169,12 @@ def test_age_counts_for_less_as_the_photos_show_more():
         for photo in (reading_of(told, surer) for surer in (1, 1.3, 2, 10))
     ]
     assert gaps[0] > gaps[1] > gaps[2] > 1 > gaps[3] > 0
+
+
+@pytest.mark.parametrize("garments_sex", ["female", "male"])
+def test_cuts_are_matched_to_the_shape_that_her_photos_gave(garments_sex):
+    body = Body(weight=62, tape={"height": 165}, photo=replace(READING, sex=None))
+    assert likely_shape(body, garments_sex) == describe(body).shape
 
 
 def test_the_photos_and_the_other_answers_name_the_shape_together():
