@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks.photos.scores import GIRTHS, shape_scores
 from easefit.body import report
+from easefit.body.answers import Body
 from easefit.body.measurements import SEXES
 from easefit.body.shapes import SHAPES, shape_of
 from easefit.vision.measure import measure
@@ -41,7 +42,8 @@ def main() -> None:
             except PhotoRefused:
                 continue
             label = int(shape_of(sex, *(shard[name][row] for name in GIRTHS)))
-            cases[sex, bool(shard["at_home"][row])].append((label, reading.shape))
+            body = Body(sex=sex, tape={"height": told["height"]}, weight=told["weight"], photo=reading)
+            cases[sex, bool(shard["at_home"][row])].append((label, report.describe(body).shape.probabilities))
     for (sex, at_home), found in cases.items():
         print(sex, "at home" if at_home else "standing as asked")
         labels = np.array([label for label, _ in found])

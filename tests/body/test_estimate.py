@@ -162,6 +162,13 @@ def test_a_weight_that_is_given_after_the_photos_is_checked_against_them(weight,
     assert [notice.field for notice in conflicts(replace(told, weight=weight, photo=unweighed))] == doubted
 
 
+def test_a_photo_counts_for_less_than_a_silhouette_with_the_same_reading():
+    told = Body(sex="female", weight=62, tape={"height": 165})
+    readings = READING, replace(READING, from_photo=True), None
+    silhouette, photo, neither = (describe(replace(told, photo=r)).measurements["hip"].sd for r in readings)
+    assert silhouette < photo < neither
+
+
 def test_age_counts_for_less_as_the_photos_show_more():
     told = Body(sex="female", weight=62, tape={"height": 165})
     gaps = [

@@ -26,6 +26,8 @@ _THIRDS = {
     "round": (1.86, 1.08), "wide": (1.86, 1.08),
 }  # fmt: skip
 _PHOTO_VARIANCES = (1e-4, 0.999)  # of those without photos: a photo never adds doubt
+# The network is too sure of photos. This factor makes 90% intervals hold in benchmarks/photos/simulated.py.
+_PHOTO_NOISE = 1.6
 PICTURED = {"belly": (AXIS["waist"] + AXIS["waist_navel"]) / 2, "hip_shape": AXIS["hip"]}
 
 
@@ -91,9 +93,10 @@ def photographed(photo: PhotoReading, without: Gaussian) -> list[Observation]:
     means = axes.T @ whiten @ (np.log(cm) - without.mean[at])
     variances = variances.clip(*_PHOTO_VARIANCES)
     values = directions @ without.mean + means / (1 - variances)
+    noises = variances / (1 - variances) * (_PHOTO_NOISE if photo.from_photo else 1)
     return [
-        Observation("photos", "photos", direction, value, variance / (1 - variance))
-        for direction, value, variance in zip(directions, values.tolist(), variances.tolist(), strict=True)
+        Observation("photos", "photos", direction, value, noise)
+        for direction, value, noise in zip(directions, values.tolist(), noises.tolist(), strict=True)
     ]
 
 

@@ -24,3 +24,4 @@ class PhotoReading(msgspec.Struct, frozen=True, kw_only=True):
     correlation: list[list[float]]  # of their errors, in the same order
     shape: dict[Shape, float]
     hidden_by: list[Obstacle] = []  # what kept the photos from showing more
+    from_photo: bool = False  # rather than from silhouettes

@@ -59,6 +59,7 @@ def measure(
         correlation=(covariance / np.outer(spread, spread)).round(4).tolist() if height else [],
         shape=probabilities,
         hidden_by=_obstacles(front, unweighed),
+        from_photo=front.from_photo,
     )
 
 
