@@ -100,7 +100,9 @@ def test_each_refusal_says_in_her_language_what_to_do(page, asked_for_photos):
     assert ADVICE.keys() - keys.keys() == {"not_a_silhouette"}
     german = json.loads((HOME / "web/public/languages/de.json").read_bytes())["photos"]
     set_attribute(page, "lang", "de")
+    page.get_by_role("button", name="Ihre Größe").click()
     press(page, "Fotos verwenden")
+    expect(page.get_by_role("checkbox")).to_have_count(2)
     for box in page.get_by_role("checkbox").all():
         box.check()
     press(page, "Weiter")
