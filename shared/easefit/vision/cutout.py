@@ -17,7 +17,7 @@ BORDER = 3  # pixels
 ZOOM = 2  # the mask is enlarged by this before it is traced
 PAIRS = [marks.SHOULDERS, marks.ELBOWS, marks.WRISTS, marks.HIPS, marks.KNEES, marks.ANKLES]
 CHEST, THIGHS = (0.25, 0.8), (1.2, 1.7)  # below the shoulders, where the hips are 1
-FEWEST_PIXELS = 30
+FEWEST_PIXELS, ENOUGH_PIXELS = 30, 300  # for a band's colours
 
 
 def outline_of_photo(pose: Pose, picture_size: tuple[int, int], view: View) -> Outline:
@@ -57,6 +57,7 @@ def _colours(pose: Pose) -> tuple[tuple[int, ...], ...]:
         pixels = pose.pixels[rows][pose.logits[rows] > marks.UNCERTAIN_LOGIT]
         if len(pixels) < FEWEST_PIXELS:
             return ()
+        pixels = pixels[:: 1 + len(pixels) // ENOUGH_PIXELS]
         thirds = np.array_split(pixels[np.argsort(pixels.sum(axis=1))], 3)
         colours.append(tuple(round(channel) for third in thirds for channel in third.mean(axis=0).tolist()))
     return tuple(colours)

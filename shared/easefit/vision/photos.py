@@ -71,8 +71,11 @@ def _has_second_person(picture: Image.Image, overview: Image.Image, pose: Pose) 
     scale = SIZE / frame.side
     shown = Square((own.left - frame.left) * scale, (own.top - frame.top) * scale, own.side * scale)
     presence, closer = detect_quickly(_without(overview, pose, shown), frame)
-    other = _track(_without(picture, pose, own), closer) if presence > LOWEST_SECOND_PRESENCE else None
-    if other is None:
+    if presence < LOWEST_SECOND_PRESENCE:
+        return False
+    rest = _without(picture, pose, own)
+    presence, closer = detect_quickly(cut(rest, closer), closer)  # most false alarms end here, cheaply
+    if presence < LOWEST_PRESENCE or not (other := _track(rest, closer)):
         return False
     apart = abs(other.points[marks.CENTRE, 0] - pose.points[marks.CENTRE, 0]) > 0.05 * pose.square.side
     return bool(apart and other.square.side > BYSTANDER * pose.square.side)
