@@ -7,6 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.scanning import PICTURES, photos_of
+from tests.web.conftest import CHROMIUM
 from tests.web.shopping import Gate, based_on, consent, dialog, press, title
 
 # Seconds pass in a tenth of the time, and the page notes its tones and its cameras.
@@ -41,6 +42,12 @@ def scene(tmp_path_factory):
 
     show.file = file
     return show
+
+
+@pytest.fixture(scope="module")
+def executable():
+    """The headless shell cannot be given leave to use a camera."""
+    return CHROMIUM
 
 
 @pytest.fixture(scope="module")
