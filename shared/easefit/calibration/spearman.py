@@ -31,7 +31,8 @@ def correlations(trials: Trials, ofs: Floats) -> Floats:
     who, count = trials.participant[rated], trials.participants
     said, scored = _ranks(who, trials.satisfaction[rated]), _ranks(who, -ofs[rated].round(9))
     both, of_said, of_scored = (np.bincount(who, w, count) for w in (said * scored, said**2, scored**2))
-    return np.where(of_said > 0, both / np.sqrt(np.maximum(of_said * of_scored, 1e-12)), np.nan)
+    product = np.maximum(of_said * of_scored, 1e-12)
+    return np.where(of_said > 0, both / product**0.5, np.nan)
 
 
 def pairs_of(trials: Trials) -> Pairs:

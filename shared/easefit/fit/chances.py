@@ -82,8 +82,8 @@ def grade_chances(needs: Sequence[Need]) -> Floats:
     chances = np.full(len(lower), 1e-12)
     if exactness.min() < 1:
         # Those who seem to be past the end of a chart wear its last size less surely than that implies.
-        at = (position + np.minimum(np.maximum(position, first), last)) / 2
-        at = np.minimum(np.maximum(at, lower[starts]), upper[ends]).repeat(counts)
+        at = (position + position.clip(first, last)) / 2
+        at = at.clip(lower[starts], upper[ends]).repeat(counts)
         scale = (LOGISTIC / 2 / sd).repeat(counts)
         mass = np.tanh((upper - at) * scale) - np.tanh((lower - at) * scale)  # the logistic, but for a factor
         chances += mass * ((1 - exactness) / np.add.reduceat(mass, starts)).repeat(counts)
@@ -91,7 +91,8 @@ def grade_chances(needs: Sequence[Need]) -> Floats:
         rate = np.minimum(step / exact_sd**2, _STEEPEST)
         at = (position + HAIR).repeat(counts)  # a tie goes to the larger size
         log_odds = np.cumsum((at - lower) * rate.repeat(counts) * is_inner)
-        odds = np.exp(np.maximum(log_odds - np.maximum.reduceat(log_odds, starts).repeat(counts), -60))
+        log_odds -= np.maximum.reduceat(log_odds, starts).repeat(counts)
+        odds = np.exp(np.maximum(log_odds, -60))
         chances += odds * (exactness / np.add.reduceat(odds, starts)).repeat(counts)
     return chances
 

@@ -117,7 +117,8 @@ def scorers_gap(pattern: Pattern, axis: Axis, bodies: Floats) -> float:
     positions = np.array([position(axis, body) for body in bodies.T.tolist()]) + preference_shift(
         pattern, axis
     )
-    advised = axis.grades[axis.grade_of[score(pattern.batch, bodies).cost.argmin(axis=0)]]
+    best = score(pattern.batch, bodies).cost.argmin(axis=0)
+    advised = axis.grades[axis.grade_of[best]]
     within = (axis.grades[0] <= positions) & (positions <= axis.grades[-1])  # past the ends, sizes run out
     return float((advised - positions)[within].mean()) if within.sum() >= _FEWEST_BODIES else 0.0
 

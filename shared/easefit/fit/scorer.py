@@ -60,7 +60,8 @@ def score(batch: SizeBatch, bodies: Floats) -> Scores:
 
 def _ease(batch: SizeBatch, body: Floats) -> tuple[Floats, Floats]:
     """The slack and the ideal ease, against the part of the fit model's interval nearest the body."""
-    fit_model = np.minimum(np.maximum(body, batch.low[..., None]), batch.high[..., None])
+    raised = np.maximum(body, batch.low[..., None])
+    fit_model = np.minimum(raised, batch.high[..., None])
     return fit_model - body, np.maximum(batch.cloth[..., None] - fit_model, batch.top_ease[..., None])
 
 

@@ -73,7 +73,8 @@ def judge(fittings: Sequence[Fitting]) -> Verdicts:
     probability = _if_wearable(chances, wearability, counts)
     wearable = (margin >= 0) & (np.maximum.reduceat(wearability, starts) >= _WORTH_NAMING)[garment]
     if has_doubt.any():
-        probability = np.maximum(probability, np.minimum(chances, _IF_ESTIMATED * has_doubt))
+        floor = np.minimum(chances, _IF_ESTIMATED * has_doubt)
+        probability = np.maximum(probability, floor)
         probability /= np.maximum(np.add.reduceat(probability, starts), 1)[garment]
     to_spare = (slack + too_tight).min(axis=0)
     probability = np.minimum(probability, _IF_TOO_TIGHT + np.maximum(to_spare, 0) * _SURER_A_CM)

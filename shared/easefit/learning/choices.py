@@ -58,9 +58,9 @@ class Choices:
         self._chart_of_edge = np.repeat(np.arange(len(axes)), [len(axis.edges) for axis in axes])
         self._edge_prior = (_EDGE * data.step[self._chart_of_edge]) ** -2
         self._first_edge = np.cumsum([0, *(len(axis.edges) for axis in axes)])
-        self._low, self._high = (
-            np.where(rows[end] == OPEN, OPEN, self._first_edge[chart] + rows[end]) for end in ("low", "high")
-        )
+        first = self._first_edge[chart]
+        self._low = np.where(rows["low"] == OPEN, OPEN, first + rows["low"])
+        self._high = np.where(rows["high"] == OPEN, OPEN, first + rows["high"])
         self._followed, self._advised = rows["how"] == FOLLOWED, np.isin(rows["how"], (FOLLOWED, AGAINST))
         # The spread and edges serve estimated shoppers.
         self._shaping = data.reliance[at] * (rows["how"] != COMPARED)

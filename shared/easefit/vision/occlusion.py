@@ -23,6 +23,7 @@ def has_level_edge(pose: Pose) -> bool:
     """Whether a straight edge crosses the chest from one shoulder to the other, as a board's does."""
     left, right = np.sort((pose.points[marks.SHOULDERS, 0] - pose.square.left) * SIZE / pose.square.side)
     margin = (right - left) / 8
-    chest = pose.pixels[pose.rows(CHEST), max(int(left + margin), 0) : int(right - margin)].astype(int)
-    steps = np.abs(chest[STEP:] - chest[:-STEP]).max(axis=2) > SHARP
+    chest = pose.pixels[pose.rows(CHEST), max(int(left + margin), 0) : int(right - margin)].astype(np.int16)
+    change = chest[STEP:] - chest[:-STEP]
+    steps = np.abs(change).max(axis=2) > SHARP
     return bool(steps.size and steps.mean(axis=1).max() > 0.9)

@@ -41,7 +41,8 @@ def _stretches(mask: Mask) -> tuple[Floats, Floats]:
     levels, places = levels[::2], places.reshape(-1, 2)
     wide = places[:, 1] - places[:, 0] > NARROWEST
     levels, places = levels[wide], places[wide]
-    order = np.lexsort((places[:, 0] - places[:, 1], levels))  # the widest first within a level
+    widths = places[:, 1] - places[:, 0]
+    order = np.lexsort((-widths, levels))  # the widest first within a level
     slots = np.arange(len(levels)) - np.searchsorted(levels, levels)
     kept = slots < SLOTS
     table = np.full((2, LEVELS, SLOTS), np.nan)
@@ -76,7 +77,8 @@ def _outward(starts: Floats, ends: Floats) -> Floats:
     near = np.where(ends > 2 * NARROWEST, starts, np.inf)
     first = near.argmin(axis=1)[:, None]
     found = np.isfinite(near).any(axis=1)
-    inner = np.where(found, np.maximum(np.take_along_axis(starts, first, 1)[:, 0], 0), 0)
+    start = np.take_along_axis(starts, first, 1)[:, 0]
+    inner = np.where(found & (start > 0), start, 0)
     outer = np.where(found, np.take_along_axis(ends, first, 1)[:, 0], 0)
     beyond = starts > outer[:, None]
     arm_inner = np.where(beyond.any(axis=1), np.where(beyond, starts, np.inf).min(axis=1), outer)
