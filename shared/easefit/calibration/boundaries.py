@@ -7,9 +7,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from easefit.body.measurements import Floats
-from easefit.calibration.trials import Flags, Trials
+from easefit.calibration.trials import Trials
 from easefit.fit.garment import Garment, Point
-from easefit.fit.pattern import HAIR, Pattern
+from easefit.fit.pattern import HAIR, Flags, Pattern
 
 _FEWEST_A_SIDE = 5
 _STANDARD_ERRORS = 2.0  # by which a new boundary must beat the old one

@@ -11,10 +11,10 @@ from easefit.calibration.heuristics import heuristics
 from easefit.calibration.intervals import Interval, resampled
 from easefit.calibration.spearman import correlations
 from easefit.calibration.temperature import chances, temperature_of
-from easefit.calibration.trials import Flags, Trials, choices
+from easefit.calibration.trials import Trials, choices
 from easefit.errors import InputError
 from easefit.fit.garment import Point
-from easefit.fit.pattern import Indices, Pattern
+from easefit.fit.pattern import Flags, Indices, Pattern
 from easefit.fit.scorer import score
 
 _ALL_SUBSETS_UP_TO = 6  # points; beyond that, the pairs and each point dropped in turn

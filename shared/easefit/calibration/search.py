@@ -10,7 +10,7 @@ import numpy as np
 from easefit.body.measurements import Floats
 from easefit.calibration.design import Design
 from easefit.calibration.spearman import Pairs
-from easefit.calibration.trials import Flags
+from easefit.fit.pattern import Flags
 
 # Chosen on the simulated wearers of `benchmarks/calibration`, with other seeds than it reports.
 _ROUNDS = 6

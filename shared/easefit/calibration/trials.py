@@ -7,10 +7,8 @@ from numpy.typing import NDArray
 
 from easefit.body.measurements import Floats
 from easefit.fit.garment import Point
-from easefit.fit.pattern import Indices, Pattern
+from easefit.fit.pattern import Flags, Indices, Pattern
 from easefit.fit.scorer import Scores, score
-
-type Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

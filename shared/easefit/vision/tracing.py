@@ -39,10 +39,10 @@ def _stretches(mask: Mask) -> tuple[Floats, Floats]:
     levels, columns = np.nonzero(np.diff(cover > HALF, axis=1))
     places = (columns + _crossing(cover[levels, columns], cover[levels, columns + 1])) / height
     levels, places = levels[::2], places.reshape(-1, 2)
-    wide = places[:, 1] - places[:, 0] > NARROWEST
-    levels, places = levels[wide], places[wide]
     widths = places[:, 1] - places[:, 0]
-    order = np.lexsort((-widths, levels))  # the widest first within a level
+    wide = widths > NARROWEST
+    levels, places = levels[wide], places[wide]
+    order = np.lexsort((-widths[wide], levels))  # the widest first within a level
     slots = np.arange(len(levels)) - np.searchsorted(levels, levels)
     kept = slots < SLOTS
     table = np.full((2, LEVELS, SLOTS), np.nan)
